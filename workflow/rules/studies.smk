@@ -1,0 +1,97 @@
+# Load the studies, and give the rules what they share.
+
+import os
+import re
+import sys
+import time
+from pathlib import Path
+
+# The library beside this file is the one that runs, here and in every job.
+WORKFLOW = Path(workflow.basedir) / "workflow"
+sys.path.insert(0, str(WORKFLOW))
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(WORKFLOW), os.getenv("PYTHONPATH")]))
+
+from strokerisk import plan
+from strokerisk.analyses import figures_of, methods_of, tables_of
+from strokerisk.errors import InputError
+from strokerisk.fingerprint import code_digest
+from strokerisk.jobs import recorded_mistakes
+from strokerisk.methods import Method, imputer_entry, selector_entry
+from strokerisk.notices import builtin_of, notices_of
+from strokerisk.study import load_studies
+
+if "studies" not in config:
+
+    configfile: "config/config.yaml"
+
+
+try:
+    STUDIES = load_studies(config["studies"])
+    for settings in STUDIES.values():
+        plan.check_header(settings)
+except InputError as mistake:
+    sys.exit(f"Error: {mistake}")
+
+STARTED = time.time()
+ENVIRONMENT = str(WORKFLOW.parent / "envs" / "environment.yaml")
+PRIVATE = "results/{study}/private"
+WORK = PRIVATE + "/{view}"
+LOGS = PRIVATE + "/logs"
+TABLES = "results/{study}/tables"
+FIGURES = "results/{study}/figures"
+
+
+wildcard_constraints:
+    study="|".join(map(re.escape, STUDIES)),
+    view=r"[a-z]\w*",
+    imputer=r"\w+",
+    selector=r"\w+",
+    model=r"\w+",
+    split=r"\d+",
+
+
+onerror:
+    for line in recorded_mistakes(
+        [Path(LOGS.format(study=study)) for study in STUDIES], STARTED
+    ):
+        print(line, file=sys.stderr)
+
+
+def job(script, settings):
+    """A rule's one parameter: its settings, and a digest of the code that acts on them."""
+
+    def parameter(wildcards):
+        values = settings(STUDIES[wildcards.study], wildcards)
+        targets = [values["target"]] if "target" in values else []
+        return {"settings": values, "code": code_digest(WORKFLOW / "scripts" / script, *targets)}
+
+    return parameter
+
+
+def per_split(pattern, study, **names):
+    splits = range(STUDIES[study]["evaluation"]["splits"])
+    return [pattern.format(study=study, split=split, **names) for split in splits]
+
+
+def across_splits(wildcards):
+    """Threads for a job that covers every split. Two cores are better spent on two jobs."""
+    return max(1, min(STUDIES[wildcards.study]["evaluation"]["splits"], workflow.cores // 2))
+
+
+def needed(entry, wildcards):
+    """The selection or the fit that a registry entry builds on, if any."""
+    if entry.needs is None:
+        return []
+    names = entry.needs.format(imputer=wildcards.imputer).split("+")
+    pattern = FIT if len(names) == 3 else SELECTION
+    return pattern.format(
+        study=wildcards.study, view=wildcards.view, **dict(zip(Method._fields, names))
+    )
+
+
+def each_study(files):
+    return [files(study) for study in STUDIES]
+
+
+def each_method(files):
+    return each_study(lambda s: [files(s, Method.parse(name)) for name in methods_of(STUDIES[s])])

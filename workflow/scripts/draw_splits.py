@@ -1,0 +1,8 @@
+"""Draw the splits that all methods share."""
+
+from strokerisk.jobs import running
+from strokerisk.steps.split import draw_splits
+from strokerisk.storage import load, save
+
+with running(snakemake) as settings:
+    save(snakemake.output[0], draw_splits(load(snakemake.input.cohort), **settings))

@@ -1,0 +1,53 @@
+"""Folds that share out the cases evenly."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from strokerisk.arrays import Indices, Outcome
+from strokerisk.errors import InputError, counted
+from strokerisk.outcome import as_outcome, cases_and_non_cases
+
+
+def shuffled_strata(y: Outcome, seed: int | list[int]) -> list[Indices]:
+    """The rows of the cases, the non-cases and those of unknown outcome, each in random order."""
+    order = np.random.default_rng(seed).permutation(len(y))
+    stratum = np.where(y["weight"] > 0, ~y["case"], 2)[order]
+    return [order[stratum == kind] for kind in range(3)]
+
+
+class OutcomeFolds:
+    """K-fold cross-validation, stratified by case. Serves as scikit-learn's ``cv``."""
+
+    def __init__(self, n_splits: int = 5, seed: int = 0) -> None:
+        self.n_splits = n_splits
+        self.seed = seed
+
+    def assign(self, y: ArrayLike) -> Indices:
+        """Each row's fold number. Every fold holds a case and a non-case."""
+        outcome = as_outcome(y)
+        cases, non_cases = map(len, cases_and_non_cases(outcome))
+        if not 2 <= self.n_splits <= min(cases, non_cases):
+            raise InputError(
+                f"Cannot make {counted(self.n_splits, 'fold')} from {counted(cases, 'case')} and "
+                f"{counted(non_cases, 'non-case')}: it takes two folds or more, each with both."
+            )
+        folds = np.empty(len(outcome), np.int64)
+        dealt = np.concatenate(shuffled_strata(outcome, self.seed))
+        folds[dealt] = np.arange(len(outcome)) % self.n_splits
+        return folds
+
+    def split(
+        self, X: object, y: ArrayLike, groups: object = None
+    ) -> Iterator[tuple[Indices, Indices]]:
+        """The training and the held-out rows of each fold."""
+        folds = self.assign(y)
+        for fold in range(self.n_splits):
+            yield np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+
+    def get_n_splits(self, X: object = None, y: object = None, groups: object = None) -> int:
+        return self.n_splits
+
+    def __repr__(self) -> str:
+        return f"OutcomeFolds({self.n_splits}, seed={self.seed})"

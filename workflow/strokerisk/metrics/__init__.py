@@ -1,0 +1,1 @@
+"""How well scores rank people, and how sure we can be of that."""

@@ -1,0 +1,79 @@
+"""Cox's proportional hazards model, with a ridge penalty."""
+
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from strokerisk.arrays import Floats, Indices, Outcome
+from strokerisk.models.linear import LinearModel, Setting, require_positive
+from strokerisk.outcome import cases_and_non_cases
+from strokerisk.solvers.losses import CoxLoss
+from strokerisk.solvers.path import PenalisedProblem
+from strokerisk.solvers.solution import Solution
+
+
+class CoxModel(LinearModel):
+    """Minimises the negative partial log-likelihood per person, plus (``ridge``/2)‖w‖².
+
+    lifelines makes the fit, with Efron's ties. Tuning uses the path solver, with Breslow's.
+    Follow-up is cut at the horizon, a competing event counts as censoring, and no one is weighted.
+    """
+
+    needs_time = True
+    prespecified_setting = {"ridge": 0.0}  # noqa: RUF012
+
+    def __init__(self, ridge: float = 0.01) -> None:
+        self.ridge = ridge
+
+    def grid(self, settings: dict[str, Any], y: Outcome) -> list[Setting]:
+        return [{"ridge": ridge} for ridge in sorted(settings["cox_ridge"], reverse=True)]
+
+    def fit_grid(self, X: Floats, y: Outcome, grid: Sequence[Setting]) -> list[Solution]:
+        problem = PenalisedProblem(X, CoxLoss(y))
+        return [problem.solve(l1=0, ridge=setting["ridge"]) for setting in grid]
+
+    def solve(self, X: Floats, y: Outcome) -> Solution:
+        require_positive(ridge=self.ridge, or_zero=True)
+        cases_and_non_cases(y)
+        used = np.flatnonzero(np.ptp(X, axis=0)) if self.ridge else independent_columns(X)
+        fitter, converged = fit_lifelines(X[:, used], y, self.ridge)
+        coef, objective = np.zeros(X.shape[1]), np.nan
+        if fitter is not None:
+            coef[used], objective = fitter.params_.to_numpy(), -fitter.log_likelihood_ / len(y)
+        # Without a penalty, a fit that does not converge is running off to infinity.
+        degenerate = fitter is None or not (converged or self.ridge)
+        return Solution(coef, 0.0, objective, np.nan, converged, degenerate)
+
+
+def independent_columns(X: Floats) -> Indices:
+    """Leave out each column that the ones before it determine, such as a category's last level."""
+    centred = X - X.mean(axis=0)
+    basis, kept = np.empty((len(X), 0)), []
+    for index, column in enumerate(centred.T):
+        remainder = column - basis @ (column @ basis)
+        if np.ptp(column) and np.linalg.norm(remainder) > 1e-6 * np.linalg.norm(column):
+            basis = np.column_stack([basis, remainder / np.linalg.norm(remainder)])
+            kept.append(index)
+    return np.array(kept, dtype=np.int64)
+
+
+def fit_lifelines(X: Floats, y: Outcome, ridge: float) -> tuple[Any, bool]:
+    """The fitted ``CoxPHFitter`` (None if it gave up), and whether it converged."""
+    import pandas as pd
+    from lifelines import CoxPHFitter
+    from lifelines.exceptions import ConvergenceError
+
+    table = pd.DataFrame(X).add_prefix("x").assign(time=y["followup"], event=y["case"])
+    # lifelines penalises the coefficients of columns that it has standardised itself.
+    fitter = CoxPHFitter(penalizer=ridge / X.var(axis=0, ddof=1) if ridge else 0.0)
+    with warnings.catch_warnings(record=True) as complaints:
+        warnings.simplefilter("always")
+        try:
+            fitter.fit(table, "time", "event", fit_options={"r_precision": 1e-12})
+        except ConvergenceError:
+            return None, False
+    # Its other warnings are guesses, made before fitting, about what might go wrong.
+    failures = ("Newton-Raphson", "log-likelihood is getting suspiciously close")
+    return fitter, not any(text in str(each.message) for each in complaints for text in failures)

@@ -1,0 +1,74 @@
+"""The shape that the linear models share."""
+
+import warnings
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from strokerisk.arrays import Floats, Outcome
+from strokerisk.errors import InputError
+from strokerisk.estimator import Estimator
+from strokerisk.metrics.discrimination import auc
+from strokerisk.outcome import cases_and_non_cases
+from strokerisk.solvers.solution import Solution
+
+Setting = dict[str, float]
+
+
+class LinearModel(Estimator):
+    """A score X·``coef_`` + ``intercept_`` that rises with risk.
+
+    ``solution_`` holds the objective and the solver's certificate.
+    """
+
+    prespecified_setting: Setting | None = None
+    """Tried before any tuned setting when the features were named in advance."""
+
+    def grid(self, settings: dict[str, Any], y: Outcome) -> list[Setting]:
+        """The settings to tune over, the simplest model first."""
+        raise NotImplementedError
+
+    def fit_grid(self, X: Floats, y: Outcome, grid: Sequence[Setting]) -> list[Solution]:
+        """Solve at each setting, warm-starting along the way. For tuning: ``X`` is not checked."""
+        raise NotImplementedError
+
+    def solve(self, X: Floats, y: Outcome) -> Solution:
+        """Solve at this estimator's own parameters."""
+        return self.fit_grid(X, y, [{}])[0]
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        self.adopt(self.solve(*self._training_data(X, y)))
+        self._warn_unless_converged()
+        if self.solution_.degenerate and self.converged_:
+            warnings.warn(f"{self!r} collapsed: it gives everyone the same score.", stacklevel=2)
+        return self
+
+    def adopt(self, solution: Solution) -> Self:
+        """Become fitted, with a solution found elsewhere."""
+        self.solution_, self.converged_ = solution, solution.converged
+        self.coef_, self.intercept_ = solution.coef, float(solution.intercept)
+        self.n_features_in_ = len(solution.coef)
+        return self
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        rows = self._new_rows(X)
+        return self.solution_.scores(rows)
+
+    def score(self, X: ArrayLike, y: ArrayLike) -> float:
+        """The AUC."""
+        return auc(y, self.decision_function(X))
+
+
+def cases_first(X: Floats, y: Outcome) -> tuple[Floats, Outcome, int]:
+    """The rows that carry weight, cases on top; and the number of cases."""
+    cases, non_cases = cases_and_non_cases(y)
+    rows = np.concatenate([cases, non_cases])
+    return np.ascontiguousarray(X[rows]), y.take(rows), len(cases)
+
+
+def require_positive(*, or_zero: bool = False, **parameters: float) -> None:
+    for name, value in parameters.items():
+        if not (0 < value < np.inf or (or_zero and value == 0)):
+            raise InputError(f"{name} must be above 0{', or 0' * or_zero}, not {value}.")

@@ -1,0 +1,1 @@
+"""Tables, figures and the page that gathers them. Nothing here has a row per person."""

@@ -1,0 +1,90 @@
+"""Forward search with the SVM."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from strokerisk.arrays import Floats, Indices, Mask, Outcome
+from strokerisk.metrics.discrimination import aucs
+from strokerisk.models.linear import cases_first, require_positive
+from strokerisk.registry import Context
+from strokerisk.select.l1 import l1_path
+from strokerisk.select.selector import Selector, best_first
+from strokerisk.solvers.forward import Extensions
+from strokerisk.solvers.losses import LogisticLoss
+from strokerisk.tuning import Candidates
+
+
+class ForwardSelector(Selector):
+    """Adds the feature that most raises the SVM's cross-validated AUC, until none is left.
+
+    It searches ``columns``; or by default the first ``prefilter`` to enter the L1 logistic path.
+    ``ranking_`` is the order of addition, ``curve_`` the AUC after each, and the best prefix is
+    kept. That curve chose the features, so it flatters them.
+    """
+
+    def __init__(
+        self,
+        alpha: float = 0.1,
+        prefilter: int = 200,
+        columns: Indices | None = None,
+        n_folds: int = 10,
+        seed: int = 0,
+    ) -> None:
+        self.alpha = alpha
+        self.prefilter = prefilter
+        self.columns = columns
+        self.n_folds = n_folds
+        self.seed = seed
+
+    @classmethod
+    def configure(cls, context: Context, **options: Any) -> Self:
+        columns = context.needed.ranking_[: context.settings["prefilter"]]
+        return cls(context.settings["forward_alpha"], columns=columns, **options)
+
+    def _select(self, X: Floats, y: Outcome, folds: Indices) -> None:
+        require_positive(alpha=self.alpha, prefilter=self.prefilter)
+        columns = np.sort(self._searched(X, y))
+        X = X.take(columns, axis=1)
+        searches = [_Fold(X, y, folds == fold, self.alpha) for fold in range(folds.max() + 1)]
+        order, curve = searches[0].extensions.order, []
+        for size in range(len(columns)):
+            merit = np.mean([search.try_candidates() for search in searches], axis=0)
+            by_column = np.argsort(order[size:])
+            best = int(by_column[best_first(merit[by_column])[0]])
+            curve.append(merit[best])
+            for search in searches:
+                search.choose(best)
+        self.ranking_, self.curve_ = columns[order], np.array(curve)
+        self.selected_ = self.ranking_[: best_first(self.curve_)[0] + 1]
+        self.candidates_ = Candidates.fixed(self.selected_, folds)
+        self.converged_ = all(search.extensions.converged for search in searches)
+
+    def _searched(self, X: Floats, y: Outcome) -> Indices:
+        if self.columns is not None:
+            return self.columns
+        if X.shape[1] <= self.prefilter:
+            return np.arange(X.shape[1])
+        return l1_path(X, y, LogisticLoss(y), 30, self.prefilter).entry_order[: self.prefilter]
+
+
+class _Fold:
+    """The search as one fold sees it: fitted on the other folds, scored on this one."""
+
+    def __init__(self, X: Floats, y: Outcome, held_out: Mask, alpha: float) -> None:
+        train, y_train, cases = cases_first(X[~held_out], y[~held_out])
+        self.extensions = Extensions(train, y_train["weight"], cases, alpha)
+        self._columns, self._y = (X[held_out] - train.mean(axis=0)).T.copy(), y[held_out]
+
+    def try_candidates(self) -> Floats:
+        """The held-out AUC with each remaining feature added."""
+        self._coef = self.extensions.solve()
+        chosen, candidates = np.split(
+            self._columns[self.extensions.order], [self._coef.shape[1] - 1]
+        )
+        scores = self._coef[:, :-1] @ chosen + self._coef[:, -1:] * candidates
+        # Single precision drops the rounding noise by which BLAS can tell equal rows apart.
+        return aucs(self._y, scores.astype(np.float32))
+
+    def choose(self, candidate: int) -> None:
+        self.extensions.choose(candidate, self._coef[candidate])

@@ -1,0 +1,1 @@
+"""Arrays in; coefficients and a certificate of convergence out."""

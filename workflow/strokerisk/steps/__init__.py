@@ -1,0 +1,1 @@
+"""The work of each stage on one split: files in, saved state out."""

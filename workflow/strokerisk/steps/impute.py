@@ -1,0 +1,31 @@
+"""Filling and standardising a split's features."""
+
+from typing import Any, NamedTuple
+
+from strokerisk.arrays import Floats
+from strokerisk.impute.imputer import Imputer
+from strokerisk.steps.build import Step, build
+from strokerisk.steps.split import Training
+
+
+class Preparation(NamedTuple):
+    """All learnt from the training rows."""
+
+    imputer: Imputer
+    mean: Floats
+    scale: Floats
+
+    def apply(self, X: Floats) -> Floats:
+        return self.standardise(self.imputer.transform(X))
+
+    def standardise(self, filled: Floats) -> Floats:
+        return (filled - self.mean) / self.scale
+
+
+def impute_split(
+    step: Step, training: Training, needed: Any = None
+) -> tuple[Preparation, Training]:
+    imputer = build(step, training, needed)
+    filled = imputer.fit_transform(training.X)
+    preparation = Preparation(imputer, filled.mean(axis=0), filled.std(axis=0))
+    return preparation, training._replace(X=preparation.standardise(filled))
