@@ -3,6 +3,7 @@
 COHORT = WORK + "/cohort.npz"
 BASE_COHORT = PRIVATE + "/base/cohort.npz"
 SPLITS = PRIVATE + "/splits.npz"
+CHECKED = PRIVATE + "/hand_picked.checked"
 TRAINING = WORK + "/splits/{split}.train.npz"
 TEST = WORK + "/splits/{split}.test.npz"
 
@@ -72,10 +73,10 @@ rule check_hand_picked:
     input:
         cohort=BASE_COHORT,
     output:
-        touch(PRIVATE + "/hand_picked.checked"),
+        touch(CHECKED),
     log:
         LOGS + "/check_hand_picked.log",
-    priority: 2
+    priority: 3
     conda:
         ENVIRONMENT
     params:
@@ -88,7 +89,6 @@ rule draw_splits:
     """Decide, by id, who is tested in each split."""
     input:
         cohort=BASE_COHORT,
-        checked=ancient(rules.check_hand_picked.output[0]),
     output:
         SPLITS,
     log:

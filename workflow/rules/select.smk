@@ -16,6 +16,7 @@ rule select_features:
     """In every split, offer candidates: for the training rows, and with each inner fold left out."""
     input:
         training=imputed_splits,
+        checked=lambda w: [CHECKED] * ("manual_features" in selector_entry(w.selector).settings),
         needed=lambda w: needed(selector_entry(w.selector), w),
     output:
         SELECTION,

@@ -46,7 +46,7 @@ class ForwardSelector(Selector):
         require_positive(alpha=self.alpha, prefilter=self.prefilter)
         columns = np.sort(self._searched(X, y))
         X = X.take(columns, axis=1)
-        searches = [_Fold(X, y, folds == fold, self.alpha) for fold in range(folds.max() + 1)]
+        searches = [FoldSearch(X, y, folds == fold, self.alpha) for fold in range(folds.max() + 1)]
         order, curve = searches[0].extensions.order, []
         for size in range(len(columns)):
             merit = np.mean([search.try_candidates() for search in searches], axis=0)
@@ -68,7 +68,7 @@ class ForwardSelector(Selector):
         return l1_path(X, y, LogisticLoss(y), 30, self.prefilter).entry_order[: self.prefilter]
 
 
-class _Fold:
+class FoldSearch:
     """The search as one fold sees it: fitted on the other folds, scored on this one."""
 
     def __init__(self, X: Floats, y: Outcome, held_out: Mask, alpha: float) -> None:

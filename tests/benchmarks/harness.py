@@ -1,0 +1,66 @@
+"""The cohorts to time on, and the clock."""
+
+import json
+import time
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from cohorts import NHANES, nhanes_study
+from stages import Split
+from strokerisk import plan
+from strokerisk.cohort.clean import clean_file
+from strokerisk.cohort.simulate import simulate
+from strokerisk.home import ROOT
+from strokerisk.study import load_study
+
+
+class Row(NamedTuple):
+    work: str
+    peer: str
+    ours: float
+    theirs: float
+    target: float | None
+    accuracy: str
+
+
+class Sample:
+    """The training rows of a study's first split."""
+
+    def __init__(self, split):
+        self.split, self.raw = split, split.training.X
+        self.X, self.y, self.folds = split["median"][1][:3]
+
+    def best(self, count):
+        """The leading features by conservative mean."""
+        return self.X.take(self.split["median+cm"].ranking_[:count], axis=1)
+
+    @cached_property
+    def prefiltered(self):
+        return self.split["median+l1lr"].ranking_[:200]
+
+
+def samples(folder: Path):
+    study = ROOT / "config" / "simulated.yaml"
+    files = folder / "table.csv", folder / "dictionary.csv"
+    for table, path in zip(simulate(), files, strict=True):
+        table.to_csv(path, index=False)
+    cohort, _ = clean_file(*files, plan.cleaning(load_study(study)))
+    yield "simulated", Sample(Split(study, cohort=cohort))
+    if NHANES.is_dir():
+        (folder / "nhanes.yaml").write_text(json.dumps(nhanes_study()))
+        yield "NHANES", Sample(Split(folder / "nhanes.yaml"))
+    else:
+        print(f"Skipping NHANES: {NHANES} is absent.")
+
+
+def timed(work):
+    """The median of 3 to 25 runs after a first that is not counted; and the result."""
+    result, times = work(), []
+    while len(times) < 3 or (sum(times) < 1 and len(times) < 25):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return float(np.median(times)), result

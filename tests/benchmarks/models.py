@@ -1,0 +1,75 @@
+"""MCR and the SVM, from a cold start."""
+
+import numpy as np
+from rehline import ReHLine
+from sksurv.svm import FastSurvivalSVM
+from sksurv.util import Surv
+
+import plain
+from benchmarks.harness import Row, timed
+from strokerisk import MarginCensoredRegression, RankingSVM
+from strokerisk.models.mcr import case_ratio
+
+GAMMA, L1, ALPHA = 0.1, 1e-4, 0.1
+
+
+def _rehline(X, y, C, intercept, tolerance):
+    """ReHLine has no free intercept, so it is handed the optimal one."""
+    case, v = y["case"], y["weight"] / y["weight"].sum() / (2 * GAMMA)
+    hinge, root = C * v * ~case, np.sqrt(2 * v * case)
+    lasso, none = np.full(X.shape[1], L1 / (2 * GAMMA)), np.zeros(X.shape[1])
+    offset = intercept - plain.hazard_values(y)
+    S, T = np.r_[root, none], np.r_[root * offset, none]
+    model = ReHLine(
+        U=np.array([np.r_[hinge, lasso], np.r_[0 * hinge, -lasso]]),
+        V=np.array([np.r_[hinge * (1 + intercept), none], 0 * S]),
+        S=np.array([S, -S]),
+        T=np.array([T, -T]),
+        Tau=np.array([S, S]),
+        tol=tolerance,
+        max_iter=100_000,
+    )
+    return model.fit(np.vstack([X, np.eye(X.shape[1])])).coef_
+
+
+def _mcr(X, y):
+    C, work = case_ratio(y), f"MCR fit, {X.shape[1]} features"
+
+    def excess(coef, intercept):
+        reached = [plain.mcr_objective(X, y, *fit, C, GAMMA) for fit in [(coef, intercept), best]]
+        return reached[0] / reached[1] - 1
+
+    ours, fast = timed(lambda: MarginCensoredRegression(C, GAMMA).fit(X, y))
+    theirs, defined = timed(lambda: MarginCensoredRegression(C, GAMMA, solver="cvxpy").fit(X, y))
+    best = defined.coef_, defined.intercept_
+    accuracy = f"our objective is {excess(fast.coef_, fast.intercept_):+.0e} from cvxpy's"
+    yield Row(work, "cvxpy, Clarabel", ours, theirs, 50, accuracy)
+    for tolerance in 0.1 ** np.arange(1, 10):
+        if (reached := excess(_rehline(X, y, C, best[1], tolerance), best[1])) < 1e-6:
+            break
+    theirs, _ = timed(lambda: _rehline(X, y, C, best[1], tolerance))
+    yield Row(work, "ReHLine", ours, theirs, 3, f"its objective is {reached:+.0e} from cvxpy's")
+
+
+def _svm(X, y):
+    """With one time for cases and one for the rest, the peer ranks the same pairs."""
+    ours, fitted = timed(lambda: RankingSVM(ALPHA).fit(X, y))
+    known = y["weight"] > 0
+    case = y["case"][known]
+    peer = FastSurvivalSVM(alpha=1 / (ALPHA * case.sum() * (~case).sum()), random_state=0)
+    theirs, _ = timed(lambda: peer.fit(X[known], Surv.from_arrays(case, 2.0 - case)))
+    accuracy = f"our duality gap is {fitted.solution_.certificate:.0e}"
+    yield Row(f"SVM fit, {X.shape[1]} features", "`FastSurvivalSVM`", ours, theirs, 5, accuracy)
+
+
+def mcr(sample):
+    for size in (30, 200):
+        yield from _mcr(sample.best(size), sample.y)
+
+
+def svm(sample):
+    for size in (30, 200):
+        yield from _svm(sample.best(size), sample.y)
+
+
+BENCHMARKS = [mcr, svm]

@@ -1,0 +1,118 @@
+"""Conservative mean, the L1 paths and forward search."""
+
+import time
+from functools import partial
+
+import numpy as np
+from scipy.stats import rankdata
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import LinearSVC
+from sksurv.linear_model import CoxnetSurvivalAnalysis
+from sksurv.util import Surv
+
+import plain
+from benchmarks.harness import Row, timed
+from strokerisk import ConservativeMeanSelector, RankingSVM
+from strokerisk.select.conservative import nested_divisions
+from strokerisk.select.forward import FoldSearch
+from strokerisk.solvers.losses import CoxLoss, LogisticLoss
+from strokerisk.solvers.path import PenalisedProblem
+
+
+def conservative_mean(sample):
+    """Ranks take no weights, so both sides get the plain 0/1 outcome."""
+    X, y = sample.X, sample.y.copy()
+    y["weight"] = 1
+
+    def aucs(rows):
+        cases, others = y["case"][rows].sum(), (~y["case"][rows]).sum()
+        ranks = rankdata(X[rows], axis=0)[y["case"][rows]].sum(axis=0)
+        return (ranks - cases * (cases + 1) / 2) / (cases * others)
+
+    def by_ranks():
+        vectors = []
+        for folds in nested_divisions(y, sample.folds, 0):
+            s = [
+                0.5
+                + (aucs(folds == k) - 0.5)
+                * np.where(aucs((folds != k) & (folds >= 0)) >= 0.5, 1, -1)
+                for k in range(10)
+            ]
+            vectors.append(np.mean(s, axis=0) - np.std(s, axis=0))
+        return np.mean(vectors, axis=0)
+
+    ours, fitted = timed(lambda: ConservativeMeanSelector().fit(X, y, sample.folds))
+    theirs, scores = timed(by_ranks)
+    accuracy = f"scores differ by {np.abs(fitted.scores_ - scores).max():.0e}"
+    yield Row("conservative mean, Algorithm 2", "`rankdata`", ours, theirs, 50, accuracy)
+
+
+def _path(sample, loss):
+    """Thirty penalties, down to a twentieth of the largest."""
+    problem = PenalisedProblem(sample.X, loss(sample.y))
+    penalties = problem.largest_l1 * np.geomspace(1, 0.05, 30)
+    return penalties, [problem.solve(penalty) for penalty in penalties]
+
+
+def _excess(theirs, solutions):
+    excess = np.divide(theirs, [solution.objective for solution in solutions]) - 1
+    return f"its objective is {excess.min():+.0e} to {excess.max():+.0e} from ours"
+
+
+def l1_logistic(sample):
+    X, y = sample.X, sample.y
+    ours, (penalties, solutions) = timed(lambda: _path(sample, LogisticLoss))
+
+    def liblinear(penalty):
+        # It penalises the intercept; scaling that up leaves it nearly free.
+        C = 1 / (penalty * y["weight"].sum())
+        model = LogisticRegression(
+            C=C, l1_ratio=1, solver="liblinear", intercept_scaling=100, random_state=0
+        )
+        model.fit(X, y["case"], sample_weight=y["weight"])
+        return model.coef_[0], model.intercept_[0], penalty
+
+    theirs, fits = timed(lambda: [liblinear(penalty) for penalty in penalties])
+    accuracy = _excess([plain.logistic_objective(X, y, *fit) for fit in fits], solutions)
+    yield Row("L1 logistic path", "liblinear", ours, theirs, 10, accuracy)
+
+
+def l1_cox(sample):
+    X, y = sample.X, sample.y
+    ours, (penalties, solutions) = timed(lambda: _path(sample, CoxLoss))
+    coxnet = CoxnetSurvivalAnalysis(l1_ratio=1, alphas=penalties)
+    theirs, _ = timed(lambda: coxnet.fit(X, Surv.from_arrays(y["case"], y["followup"])))
+    reached = [
+        plain.cox_objective(X, y, *fit) for fit in zip(coxnet.coef_.T, penalties, strict=True)
+    ]
+    yield Row("L1 Cox path", "Coxnet", ours, theirs, 2, _excess(reached, solutions))
+
+
+def forward_search(sample):
+    """Per candidate and fold, over the ten steps up to a size. Ours includes the held-out AUC."""
+    X, y, held_out = sample.X[:, sample.prefiltered], sample.y, sample.folds == 0
+    train, known = X[~held_out], y[~held_out]
+    peer = LinearSVC(C=1 / (0.1 * len(train)), class_weight="balanced")
+
+    def fit_each(sets):
+        return [peer.fit(train[:, s], known["case"], known["weight"]) for s in sets]
+
+    search, seconds = FoldSearch(X, y, held_out, 0.1), []
+    for size in range(100):
+        start = time.perf_counter()
+        merit = search.try_candidates()
+        seconds.append((time.perf_counter() - start) / len(merit))
+        if size + 1 in (20, 100):
+            sets = [[*range(size), j] for j in range(size, size + 10)]
+            theirs, _ = timed(partial(fit_each, sets))
+            exact = [
+                RankingSVM(0.1).fit(train[:, s], known).score(X[held_out][:, s], y[held_out])
+                for s in sets
+            ]
+            accuracy = f"AUC within {np.abs(merit[:10] - exact).max():.0e} of the exact SVM's"
+            work = f"forward search, a candidate at {size + 1} features"
+            yield Row(work, "`LinearSVC`", np.mean(seconds[-10:]), theirs / 10, 60, accuracy)
+        search.choose(0)
+
+
+BENCHMARKS = [conservative_mean, l1_logistic, l1_cox, forward_search]
