@@ -23,7 +23,7 @@ with TemporaryDirectory() as folder:
         print("| work | peer | ours | theirs | ratio | target | accuracy |\n" + "| --- " * 7 + "|")
         for row in (row for benchmark in chosen for row in benchmark(sample)):
             ratio = row.theirs / row.ours
-            target = f"{row.target}×" + ", missed" * (ratio < row.target) if row.target else ""
+            target = f"{row.target}×" + ", missed" * int(ratio < row.target) if row.target else ""
             times = duration(row.ours), duration(row.theirs), f"{ratio:.1f}×"
             print(
                 "|", " | ".join([row.work, row.peer, *times, target, row.accuracy]), "|", flush=True

@@ -1,5 +1,7 @@
 """MCR and the SVM, from a cold start."""
 
+from functools import partial
+
 import numpy as np
 from rehline import ReHLine
 from sksurv.svm import FastSurvivalSVM
@@ -13,23 +15,26 @@ from strokerisk.models.mcr import case_ratio
 GAMMA, L1, ALPHA = 0.1, 1e-4, 0.1
 
 
-def _rehline(X, y, C, intercept, tolerance):
-    """ReHLine has no free intercept, so it is handed the optimal one."""
+def _rehline(X, y, C, offset, scale, tolerance):
+    """ReHLine has no free intercept. It gets a constant column, penalised less the larger it is."""
+    features = X.shape[1]
     case, v = y["case"], y["weight"] / y["weight"].sum() / (2 * GAMMA)
     hinge, root = C * v * ~case, np.sqrt(2 * v * case)
-    lasso, none = np.full(X.shape[1], L1 / (2 * GAMMA)), np.zeros(X.shape[1])
-    offset = intercept - plain.hazard_values(y)
-    S, T = np.r_[root, none], np.r_[root * offset, none]
+    lasso, none = np.full(features, L1 / (2 * GAMMA)), np.zeros(features)
+    S, T = np.r_[root, none], np.r_[root * (offset - plain.hazard_values(y)), none]
     model = ReHLine(
         U=np.array([np.r_[hinge, lasso], np.r_[0 * hinge, -lasso]]),
-        V=np.array([np.r_[hinge * (1 + intercept), none], 0 * S]),
+        V=np.array([np.r_[hinge * (1 + offset), none], 0 * S]),
         S=np.array([S, -S]),
         T=np.array([T, -T]),
         Tau=np.array([S, S]),
         tol=tolerance,
         max_iter=100_000,
     )
-    return model.fit(np.vstack([X, np.eye(X.shape[1])])).coef_
+    coef = model.fit(
+        np.block([[X, np.full((len(X), 1), scale)], [np.eye(features, features + 1)]])
+    ).coef_
+    return coef[:-1], offset + scale * coef[-1]
 
 
 def _mcr(X, y):
@@ -44,11 +49,21 @@ def _mcr(X, y):
     best = defined.coef_, defined.intercept_
     accuracy = f"our objective is {excess(fast.coef_, fast.intercept_):+.0e} from cvxpy's"
     yield Row(work, "cvxpy, Clarabel", ours, theirs, 50, accuracy)
-    for tolerance in 0.1 ** np.arange(1, 10):
-        if (reached := excess(_rehline(X, y, C, best[1], tolerance), best[1])) < 1e-6:
-            break
-    theirs, _ = timed(lambda: _rehline(X, y, C, best[1], tolerance))
-    yield Row(work, "ReHLine", ours, theirs, 3, f"its objective is {reached:+.0e} from cvxpy's")
+
+    # The peer gets the quickest of these scales and tolerances that comes within 1e-6.
+    for peer, offset, scales, target in [
+        ("ReHLine", 0, [3, 10, 30, 100], 3),
+        ("ReHLine, told the optimal intercept", best[1], [0], None),
+    ]:
+        results = []
+        for scale in scales:
+            runs = (
+                partial(_rehline, X, y, C, offset, scale, 0.1**digits) for digits in range(1, 8)
+            )
+            if run := next((run for run in runs if excess(*run()) < 1e-6), None):
+                results.append((timed(run)[0], excess(*run())))
+        theirs, reached = min(results)
+        yield Row(work, peer, ours, theirs, target, f"its objective is {reached:+.0e} from cvxpy's")
 
 
 def _svm(X, y):

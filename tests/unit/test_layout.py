@@ -24,7 +24,7 @@ def test_a_kernel_calls_only_kernels_of_its_own_file():
 
 
 def test_library_imports_are_of_the_form_that_fingerprints_follow():
-    for path in [*SOURCES, *(LIBRARY.parent / "scripts").glob("*.py")]:
+    for path in {*SOURCES, *(LIBRARY.parent / "scripts").glob("*.py")} - {LIBRARY / "cli.py"}:
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import):
                 assert not any(

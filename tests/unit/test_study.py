@@ -3,7 +3,7 @@ import pytest
 from cohorts import write_study
 from strokerisk.analyses import methods_of, reference_of, tables_of
 from strokerisk.errors import InputError
-from strokerisk.plan import check_header
+from strokerisk.plan import checked_studies
 from strokerisk.study import load_studies, load_study
 
 LEAST = """
@@ -58,7 +58,7 @@ def test_listed_methods_can_run_alone(tmp_path):
 )
 def test_a_mistake_gets_one_line(change, message, tmp_path):
     with pytest.raises(InputError, match=message) as error:
-        check_header(load_study(write_study(tmp_path, **change)))
+        checked_studies([write_study(tmp_path, **change)])
     assert "\n" not in str(error.value)
 
 

@@ -166,7 +166,7 @@ def test_a_missing_column_gets_one_line_and_starts_nothing(project):
     write_study(project.folder, name="bad", outcome={"time": "day"})
     run = project.run(study="bad.yaml")
     assert run.returncode
-    assert (run.stdout + run.stderr).splitlines()[-1] == (
+    assert (run.stdout + run.stderr).strip() == (
         'Error: bad.csv has no column "day", which outcome.time names. Did you mean "days"?'
     )
     assert not (project.folder / "results" / "bad").exists()

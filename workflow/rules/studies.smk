@@ -1,5 +1,6 @@
 # Load the studies, and give the rules what they share.
 
+import atexit
 import os
 import re
 import sys
@@ -18,7 +19,6 @@ from strokerisk.fingerprint import code_digest
 from strokerisk.jobs import recorded_mistakes
 from strokerisk.methods import Method, imputer_entry, selector_entry
 from strokerisk.notices import builtin_of, notices_of
-from strokerisk.study import load_studies
 
 if "studies" not in config:
 
@@ -26,9 +26,7 @@ if "studies" not in config:
 
 
 try:
-    STUDIES = load_studies(config["studies"])
-    for settings in STUDIES.values():
-        plan.check_header(settings)
+    STUDIES = plan.checked_studies(config["studies"])
 except InputError as mistake:
     sys.exit(f"Error: {mistake}")
 
@@ -54,7 +52,7 @@ onerror:
     for line in recorded_mistakes(
         [Path(LOGS.format(study=study)) for study in STUDIES], STARTED
     ):
-        print(line, file=sys.stderr)
+        atexit.register(print, line, file=sys.stderr)  # after Snakemake's own last words
 
 
 def job(script, settings):

@@ -2,10 +2,10 @@
 
 import argparse
 import json
-import os
 import sys
 from collections.abc import Sequence
 
+from strokerisk.errors import InputError
 from strokerisk.home import ROOT
 
 
@@ -30,11 +30,19 @@ def main(arguments: Sequence[str] | None = None) -> None:
     )
     run.set_defaults(command=_run)
     parsed = parser.parse_args(arguments)
-    parsed.command(parsed)
+    try:
+        parsed.command(parsed)
+    except InputError as mistake:
+        sys.exit(f"Error: {mistake}")
 
 
 def _run(parsed: argparse.Namespace) -> None:
-    snakemake = [sys.executable, "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile")]
-    studies = ["--config", f"studies={json.dumps([parsed.study], ensure_ascii=False)}"]
+    from snakemake.cli import main as snakemake
+
+    from strokerisk.plan import checked_studies
+
+    checked_studies([parsed.study])
+    studies = f"studies={json.dumps([parsed.study], ensure_ascii=False)}"
     # The user's own --cores comes later, and so wins.
-    os.execv(sys.executable, [*snakemake, *studies, "--cores", "all", *parsed.snakemake])
+    ours = ["--snakefile", str(ROOT / "Snakefile"), "--config", studies, "--cores", "all"]
+    snakemake([*ours, *parsed.snakemake])

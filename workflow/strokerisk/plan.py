@@ -9,15 +9,18 @@ from strokerisk.fingerprint import file_digest
 from strokerisk.methods import Method, setting
 from strokerisk.notices import builtin_of, notices_of
 from strokerisk.registry import Entry
-from strokerisk.study import Study
+from strokerisk.study import Study, load_studies
 
 
-def check_header(study: Study) -> None:
+def checked_studies(listed: str | list[str]) -> dict[str, Study]:
     """Refuse a missing column before any job starts. A built-in table is checked once made."""
-    if not builtin_of(study):
-        from strokerisk.cohort.read import read_header
+    studies = load_studies(listed)
+    for study in studies.values():
+        if not builtin_of(study):
+            from strokerisk.cohort.read import read_header
 
-        check_columns(study["data"]["table"], read_header(study["data"]["table"]), study)
+            check_columns(study["data"]["table"], read_header(study["data"]["table"]), study)
+    return studies
 
 
 def picked(study: Study, *keys: str) -> dict[str, Any]:
