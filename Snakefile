@@ -11,28 +11,36 @@ include: "workflow/rules/impute.smk"
 include: "workflow/rules/select.smk"
 include: "workflow/rules/fit.smk"
 include: "workflow/rules/evaluate.smk"
+include: "workflow/rules/tables.smk"
+include: "workflow/rules/figures.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/audit.smk"
 
 
 rule report:
     default_target: True
     input:
-        each_study(lambda study: [PAGE.format(study=study), *tables(study), *figures(study)]),
+        each_study(everything),
+
+
+rule audit:
+    input:
+        each_study(audit),
 
 
 rule impute:
     input:
-        each_method(imputations),
+        each_triple(imputations),
 
 
 rule select:
     input:
-        each_method(selection),
+        each_triple(selection),
 
 
 rule fit:
     input:
-        each_method(fit),
+        each_study(fits),
 
 
 rule tables:

@@ -9,6 +9,9 @@ data:
   # The other outcomes, and their times.
   drop: [ANGINA, HOSPMI, MI_FCHD, ANYCHD, CVD, HYPERTEN,
          TIMEAP, TIMEMI, TIMEMIFC, TIMECHD, TIMECVD, TIMEDTH, TIMEHYP]
+  aggregates:
+    mean_pressure: [SYSBP, DIABP]
+    heart_history: [PREVAP, PREVCHD, PREVMI]
 
 outcome:
   time: {from: TIME, to: TIMESTRK}  # days
@@ -22,3 +25,14 @@ evaluation:
 # The Framingham stroke profile, less atrial fibrillation and ventricular hypertrophy, which this
 # table does not record. Coronary heart disease stands for earlier cardiovascular disease.
 manual_features: [AGE, SYSBP, BPMEDS, DIABETES, CURSMOKE, PREVCHD]
+
+cox:
+  strata: SEX
+
+# The three examinations stand in the one long table.
+visits:
+  - {rows: {column: PERIOD, values: [1]}, time: TIME}
+  - {rows: {column: PERIOD, values: [2]}, time: TIME}
+  - {rows: {column: PERIOD, values: [3]}, time: TIME}
+
+analyses: [paper, imputation, feature_sets, cox, visits, extensions]

@@ -3,19 +3,28 @@
 COHORT = WORK + "/cohort.npz"
 BASE_COHORT = PRIVATE + "/base/cohort.npz"
 SPLITS = PRIVATE + "/splits.npz"
-CHECKED = PRIVATE + "/hand_picked.checked"
+CHECKED = PRIVATE + "/checked/{key}"
 TRAINING = WORK + "/splits/{split}.train.npz"
 TEST = WORK + "/splits/{split}.test.npz"
 
 
-def raw_files(wildcards):
+def raw_files(wildcards, view="base"):
     """A user's files are `ancient`, since their digests decide on a rerun, not their dates."""
-    data, files = STUDIES[wildcards.study]["data"], {}
-    if builtin := builtin_of(STUDIES[wildcards.study]):
-        folder = f"results/{wildcards.study}/private/{builtin}"
-        files = {"table": f"{folder}/{builtin}.csv", "dictionary": f"{folder}/dictionary.csv"}
-    given = [key for key in ("table", "dictionary") if isinstance(data.get(key), str)]
-    return files | {key: ancient(data[key]) for key in given}
+    named = sources(plan.cleaning(STUDIES[wildcards.study], view))
+    files = {source["table"]: "builtin" in source for source in named}
+    return [path if made else ancient(path) for path, made in files.items()]
+
+
+def cleaning(study, view="base"):
+    settings = plan.cleaning(study, view)
+    return {"cleaning": settings, "digests": plan.digests(settings)}
+
+
+def checks(study, keys=None):
+    """That the features named under some keys, by default all, survived cleaning."""
+    named = plan.named_features(STUDIES[study])
+    wanted = [key for key in named if named[key] and (keys is None or key in keys)]
+    return [CHECKED.format(study=study, key=key) for key in wanted]
 
 
 rule download_framingham:
@@ -39,6 +48,7 @@ rule simulate_cohort:
     output:
         table=PRIVATE + "/simulated/simulated.csv",
         dictionary=PRIVATE + "/simulated/dictionary.csv",
+        visits=PRIVATE + "/simulated/simulated_visits.csv",
     log:
         LOGS + "/simulate.log",
     priority: 2
@@ -51,38 +61,60 @@ rule simulate_cohort:
 
 
 rule clean_cohort:
-    """Apply the exclusions, and turn the raw columns into features."""
+    """Join the tables, apply the exclusions, and turn the raw columns into features."""
     input:
-        unpack(raw_files),
+        raw_files,
     output:
         cohort=COHORT,
         recipe=WORK + "/recipe.npz",
     log:
         LOGS + "/clean/{view}.log",
+    wildcard_constraints:
+        view="base|aggregates",
     priority: 2
     conda:
         ENVIRONMENT
     params:
-        job=job("clean_cohort.py", lambda study, w: plan.cleaning(study)),
+        job=job("clean_cohort.py", lambda study, w: cleaning(study, w.view)),
     script:
         "../scripts/clean_cohort.py"
 
 
-rule check_hand_picked:
-    """Refuse a hand-picked column that cleaning dropped, before any fitting starts."""
+rule clean_visit:
+    """Take one visit's features, for those who reached the last visit free of the event."""
     input:
-        cohort=BASE_COHORT,
+        lambda w: raw_files(w, w.view),
+        base=BASE_COHORT,
+    output:
+        COHORT,
+    log:
+        LOGS + "/clean/{view}.log",
+    wildcard_constraints:
+        view=r"visit\d+",
+    priority: 2
+    conda:
+        ENVIRONMENT
+    params:
+        job=job("clean_visit.py", lambda study, w: cleaning(study, w.view)),
+    script:
+        "../scripts/clean_visit.py"
+
+
+rule check_features:
+    """Refuse a named feature that cleaning dropped, before any fitting starts."""
+    input:
+        BASE_COHORT,
     output:
         touch(CHECKED),
     log:
-        LOGS + "/check_hand_picked.log",
+        LOGS + "/check/{key}.log",
     priority: 3
     conda:
         ENVIRONMENT
     params:
-        job=job("check_hand_picked.py", lambda study, w: plan.picked(study, "manual_features")),
+        job=job("check_features.py", lambda study, w: {w.key: plan.named_features(study)[w.key]}),
     script:
-        "../scripts/check_hand_picked.py"
+        "../scripts/check_features.py"
 
 
 rule draw_splits:

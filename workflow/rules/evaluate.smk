@@ -1,18 +1,18 @@
 # Scoring the test rows, and checking the solver.
 
 
-def parsed_methods(study, model=None):
-    methods = map(Method.parse, methods_of(STUDIES[study]))
-    return [method for method in methods if model in (None, method.model)]
-
-
 def scoring_inputs(wildcards):
-    study, methods = wildcards.study, parsed_methods(wildcards.study)
-    files = {"tests": per_split(TEST, study, view="base")}
-    files["fits"] = [fit(study, method) for method in methods]
-    for imputer in sorted({method.imputer for method in methods}):
-        files[imputer] = per_split(PREPARATION, study, view="base", imputer=imputer)
+    study, files = wildcards.study, {"fits": fits(wildcards.study)}
+    for view, imputer in sorted({(method.view, method.imputer) for method in triples(study)}):
+        files[f"test_{view}"] = per_split(TEST, study, view=view)
+        files[f"prepare_{view}_{imputer}"] = per_split(
+            PREPARATION, study, view=view, imputer=imputer
+        )
     return files
+
+
+def mcr_methods(study):
+    return [method for method in triples(study) if method.model == "mcr"]
 
 
 rule score_test_rows:
@@ -40,8 +40,8 @@ rule score_test_rows:
 rule resolve_with_cvxpy:
     """Solve the first split's final MCR fits again with cvxpy, and report the difference."""
     input:
-        fits=lambda w: [fit(w.study, method) for method in parsed_methods(w.study, "mcr")],
-        training=lambda w: [imputations(w.study, m)[0] for m in parsed_methods(w.study, "mcr")],
+        fits=lambda w: [fit(w.study, method) for method in mcr_methods(w.study)],
+        training=lambda w: [imputations(w.study, m)[0] for m in mcr_methods(w.study)],
     output:
         TABLES + "/check_solver.csv",
     log:
@@ -49,6 +49,12 @@ rule resolve_with_cvxpy:
     conda:
         ENVIRONMENT
     params:
-        job=job("resolve_with_cvxpy.py", lambda study, w: {"stamp": notices_of(study)["stamp"]}),
+        job=job(
+            "resolve_with_cvxpy.py",
+            lambda study, w: {
+                "methods": list(map(str, mcr_methods(w.study))),
+                "stamp": notices_of(study)["stamp"],
+            },
+        ),
     script:
         "../scripts/resolve_with_cvxpy.py"

@@ -6,7 +6,7 @@ QUALITY = WORK + "/impute/{imputer}/quality.npz"
 
 
 def imputations(study, method):
-    return per_split(IMPUTED, study, view="base", imputer=method.imputer)
+    return per_split(IMPUTED, study, view=method.view, imputer=method.imputer)
 
 
 def imputing(study, wildcards):

@@ -5,7 +5,9 @@ SELECTION = WORK + "/select/{imputer}+{selector}.npz"
 
 def selection(study, method):
     selector = selector_entry(method.selector).same_as or method.selector
-    return SELECTION.format(study=study, view="base", imputer=method.imputer, selector=selector)
+    return SELECTION.format(
+        study=study, view=method.view, imputer=method.imputer, selector=selector
+    )
 
 
 def imputed_splits(wildcards):
@@ -16,7 +18,7 @@ rule select_features:
     """In every split, offer candidates: for the training rows, and with each inner fold left out."""
     input:
         training=imputed_splits,
-        checked=lambda w: [CHECKED] * ("manual_features" in selector_entry(w.selector).settings),
+        checked=lambda w: checks(w.study, selector_entry(w.selector).settings),
         needed=lambda w: needed(selector_entry(w.selector), w),
     output:
         SELECTION,

@@ -13,12 +13,21 @@ sys.path.insert(0, str(WORKFLOW))
 os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(WORKFLOW), os.getenv("PYTHONPATH")]))
 
 from strokerisk import plan
-from strokerisk.analyses import figures_of, methods_of, tables_of
+from strokerisk.analyses import FIGURE_2, figures_of, methods_of, tables_of
 from strokerisk.errors import InputError
 from strokerisk.fingerprint import code_digest
 from strokerisk.jobs import recorded_mistakes
-from strokerisk.methods import Method, imputer_entry, selector_entry
-from strokerisk.notices import builtin_of, notices_of
+from strokerisk.methods import (
+    COX_SVMS,
+    UNROUNDED,
+    Method,
+    imputer_entry,
+    model_entry,
+    parts_of,
+    selector_entry,
+)
+from strokerisk.notices import notices_of
+from strokerisk.study import sources
 
 if "studies" not in config:
 
@@ -60,7 +69,7 @@ def job(script, settings):
 
     def parameter(wildcards):
         values = settings(STUDIES[wildcards.study], wildcards)
-        targets = [values["target"]] if "target" in values else []
+        targets = [step["target"] for step in values.get("chain", [values]) if "target" in step]
         return {"settings": values, "code": code_digest(WORKFLOW / "scripts" / script, *targets)}
 
     return parameter
@@ -77,19 +86,22 @@ def across_splits(wildcards):
 
 
 def needed(entry, wildcards):
-    """The selection or the fit that a registry entry builds on, if any."""
+    """The imputation, selection or fit that a registry entry builds on, if any."""
     if entry.needs is None:
         return []
     names = entry.needs.format(imputer=wildcards.imputer).split("+")
-    pattern = FIT if len(names) == 3 else SELECTION
-    return pattern.format(
-        study=wildcards.study, view=wildcards.view, **dict(zip(Method._fields, names))
-    )
+    pattern = [PREPARATION, SELECTION, FIT][len(names) - 1]
+    return pattern.format_map({**dict(wildcards.items()), **dict(zip(Method._fields, names))})
 
 
 def each_study(files):
     return [files(study) for study in STUDIES]
 
 
-def each_method(files):
-    return each_study(lambda s: [files(s, Method.parse(name)) for name in methods_of(STUDIES[s])])
+def triples(study):
+    """The methods that a study runs, bar those that combine others."""
+    return [Method.parse(name) for name in methods_of(STUDIES[study]) if name not in COX_SVMS]
+
+
+def each_triple(files):
+    return each_study(lambda study: [files(study, method) for method in triples(study)])

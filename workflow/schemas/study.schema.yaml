@@ -15,6 +15,56 @@ $defs:
     properties:
       column: {type: string}
       values: {$ref: "#/$defs/values"}
+  ending:
+    type: object
+    additionalProperties: false
+    required: [column, values]
+    properties:
+      column: {type: string}
+      values: {$ref: "#/$defs/values"}
+      where:
+        description: Other columns, each with values that it must hold as well.
+        type: object
+        additionalProperties: {$ref: "#/$defs/values"}
+
+  # The keys that stand beside any table.
+  reading: &reading
+    table:
+      description: >-
+        A file: CSV or TSV (which may be compressed), Excel, Parquet, sas7bdat, XPT, Stata or SPSS.
+        Or a built-in cohort.
+      type: [string, object]
+      additionalProperties: false
+      required: [builtin]
+      properties:
+        builtin: {enum: [framingham, simulated, simulated_visits]}
+    encoding:
+      description: Such as cp1250. By default UTF-8, UTF-16 with its mark, or else Windows-1252.
+      type: string
+    separator:
+      description: One character, such as ";" or "\t". By default it is found.
+      type: string
+      minLength: 1
+      maxLength: 1
+    decimal:
+      description: The decimal mark. Stating it makes the other one a thousands separator.
+      enum: [".", ","]
+    header_row:
+      description: The row of column names, counting from 1. By default, the first full row.
+      type: integer
+      minimum: 1
+    sheet:
+      description: The name of the sheet, in a spreadsheet with several.
+      type: string
+  keyed: &keyed
+    <<: *reading
+    id:
+      description: This table's id column, if it is not named as data.id is.
+      type: string
+  unmatched: &unmatched
+    description: Whether an id that only one of the two tables has is an error.
+    enum: [refuse, allow]
+    default: refuse
 
 properties:
   data:
@@ -22,13 +72,27 @@ properties:
     additionalProperties: false
     required: [table]
     properties:
-      table:
-        description: A CSV file with a row per person, or a built-in cohort.
-        type: [string, object]
-        additionalProperties: false
-        required: [builtin]
-        properties:
-          builtin: {enum: [framingham, simulated]}
+      <<: *reading
+      date_format:
+        description: How dates are written, such as "%d/%m/%Y". Needed only where that is ambiguous.
+        type: string
+      join:
+        description: >-
+          More tables with a row per person, joined by id. With unmatched: allow, someone absent
+          from one has gaps in its columns, and someone absent from data.table is left out.
+        type: array
+        default: []
+        items:
+          type: object
+          additionalProperties: false
+          required: [table]
+          properties:
+            <<: *keyed
+            unmatched: *unmatched
+            drop:
+              description: Its columns to leave out, such as those that another table has too.
+              $ref: "#/$defs/columns"
+              default: []
       id:
         description: >-
           The column that names each person, unique after exclusions. By default, the row number,
@@ -36,9 +100,12 @@ properties:
         type: string
       dictionary:
         description: >-
-          A CSV file with a row per column, headed column, label and missing_codes (separated by
+          A table with a row per column, headed column, label and missing_codes (separated by
           spaces). A built-in cohort brings its own.
-        type: string
+        type: [string, object]
+        additionalProperties: false
+        required: [table]
+        properties: *reading
       missing_codes:
         description: For each column, the values that mean "missing", beside the dictionary's.
         type: object
@@ -60,7 +127,8 @@ properties:
       exclude:
         description: >-
           People to leave out: those whose column holds one of the values, lies below or above a
-          limit, or is missing. These columns are never features.
+          limit, or is missing. These columns are never features. Of a list of columns, the table
+          needs one, and any that it has can exclude.
         type: array
         default: []
         items:
@@ -69,7 +137,7 @@ properties:
           required: [column]
           minProperties: 2
           properties:
-            column: {type: string}
+            column: {type: [string, array], minItems: 1, items: {type: string}}
             values: {$ref: "#/$defs/values"}
             below: {type: number}
             above: {type: number}
@@ -80,6 +148,19 @@ properties:
         minimum: 0
         maximum: 1
         default: 0.6
+      max_missing_per_person:
+        description: Someone who lacks a larger share of the remaining features is left out.
+        type: number
+        minimum: 0
+        maximum: 1
+        default: 1
+      aggregates:
+        description: >-
+          Groups of items, by name. Each person's mean over the items that they answered is one more
+          feature, for methods that end in @aggregates.
+        type: object
+        additionalProperties: {type: array, minItems: 2, uniqueItems: true, items: {type: string}}
+        default: {}
 
   outcome:
     type: object
@@ -87,21 +168,42 @@ properties:
     required: [time, event, horizon]
     properties:
       time:
-        description: The column of follow-up times, or two columns whose difference it is.
+        description: The column of follow-up times, or two columns of times or dates.
         type: [string, object]
         additionalProperties: false
         required: [from, to]
         properties:
           from: {type: string}
           to: {type: string}
+      unit:
+        description: The unit of follow-up that is worked out from dates, and so of the horizon.
+        enum: [days, weeks, months, years]
+        default: days
+      events:
+        description: >-
+          A table with a row per event, in which event and competing are looked up. Follow-up ends
+          at the first of either, or else at outcome.time, which may stand in either table.
+        type: object
+        additionalProperties: false
+        required: [table, time]
+        properties:
+          <<: *keyed
+          unmatched: *unmatched
+          time:
+            description: The column that says when, on the same clock as outcome.time.
+            type: string
+          earlier:
+            description: What an event before the start of follow-up does to that person.
+            enum: [refuse, exclude, ignore]
+            default: refuse
       event:
         description: The values that mean follow-up ended in the event.
-        $ref: "#/$defs/condition"
+        $ref: "#/$defs/ending"
       competing:
         description: >-
           The values that mean it ended in a competing event, such as death from another cause. The
           event wins where both hold.
-        $ref: "#/$defs/condition"
+        $ref: "#/$defs/ending"
       horizon:
         description: A case is an event by this time, in the unit of the follow-up times.
         type: number
@@ -112,6 +214,34 @@ properties:
           stayed; paper counts them as non-cases, which understates risk.
         enum: [weighted, paper]
         default: weighted
+
+  visits:
+    description: >-
+      Examinations in order of time, for the visits analysis. Each takes its own table, or by default
+      the study's.
+    type: array
+    default: []
+    items:
+      type: object
+      additionalProperties: false
+      properties:
+        <<: *keyed
+        rows:
+          description: The rows that belong to this visit, in a table that holds several.
+          $ref: "#/$defs/condition"
+        time:
+          description: >-
+            When it took place: a column on the same clock as outcome.time, or a number that is the
+            time since follow-up started. The last visit needs it.
+          type: [string, number]
+        drop:
+          description: Its columns that must not be features, beside those under data.drop.
+          $ref: "#/$defs/columns"
+          default: []
+        carry_forward:
+          description: Whether a gap takes the person's value from the latest earlier visit.
+          type: boolean
+          default: true
 
   evaluation:
     type: object
@@ -156,7 +286,7 @@ properties:
   analyses:
     description: The sets of tables and figures to make.
     type: array
-    items: {enum: [paper]}
+    items: {enum: [paper, imputation, feature_sets, cox, visits, extensions]}
     default: [paper]
 
   methods:
@@ -164,6 +294,49 @@ properties:
     type: array
     items: {type: string}
     default: []
+
+  cox:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      strata:
+        description: A feature with a few levels, each of which gets its own baseline hazard.
+        type: string
+      coefficients:
+        description: >-
+          A published model's log hazard ratios, by feature, per unit of that column. An indicator is
+          named column=level.
+        type: object
+        additionalProperties: {type: number}
+        default: {}
+
+  published:
+    description: Figures from elsewhere to show beside ours, by metric and then by method.
+    type: object
+    additionalProperties: false
+    required: [source]
+    properties:
+      source: {type: string}
+      auc: {type: object, additionalProperties: {type: number}}
+      concordance: {type: object, additionalProperties: {type: number}}
+
+  notice:
+    description: A sentence to put on every table, figure and page.
+    type: string
+
+  privacy:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      min_count:
+        description: >-
+          A smaller number of people is hidden in descriptive tables, and a level that fewer people
+          have gets no indicator.
+        type: integer
+        minimum: 1
+        default: 5
 
   tuning:
     type: object
@@ -188,6 +361,14 @@ properties:
         description: MCR's ridge penalties.
         $ref: "#/$defs/grid"
         default: [0.01, 0.1, 1]
+      kernel_gamma:
+        description: Kernel MCR's ridge penalties.
+        $ref: "#/$defs/grid"
+        default: [0.0001, 0.001, 0.01]
+      regression_weight:
+        description: In MCR for AUC, the weights of the regression beside the pairwise hinge.
+        $ref: "#/$defs/grid"
+        default: [0.1, 0.3, 1]
       cox_ridge:
         description: The Cox model's ridge penalties, per person.
         $ref: "#/$defs/grid"

@@ -5,8 +5,9 @@ from strokerisk.steps.impute import impute_split
 from strokerisk.storage import load, save
 
 with running(snakemake) as step:
-    split = int(snakemake.wildcards.split)
-    needed = load(snakemake.input.needed)[split] if snakemake.input.needed else None
+    needed = load(snakemake.input.needed) if snakemake.input.needed else None
+    if isinstance(needed, list):  # a selection covers every split
+        needed = needed[int(snakemake.wildcards.split)]
     preparation, imputed = impute_split(step, load(snakemake.input.training), needed)
     save(snakemake.output.preparation, preparation)
     save(snakemake.output.imputed, imputed)

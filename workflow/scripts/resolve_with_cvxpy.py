@@ -1,7 +1,5 @@
 """Compare the first split's final MCR fits with cvxpy's, on the console and in a table."""
 
-from pathlib import Path
-
 import pandas as pd
 
 from strokerisk.jobs import running
@@ -11,8 +9,10 @@ from strokerisk.storage import load
 
 with running(snakemake) as settings:
     rows = [
-        {"method": Path(fit).stem} | compare_with_cvxpy(load(fit)[0], load(training))
-        for fit, training in zip(snakemake.input.fits, snakemake.input.training, strict=True)
+        {"method": method} | compare_with_cvxpy(load(fit)[0], load(training))
+        for method, fit, training in zip(
+            settings["methods"], snakemake.input.fits, snakemake.input.training, strict=True
+        )
     ]
     table = pd.DataFrame(rows or {"method": []})
     write_csv(snakemake.output[0], table, settings["stamp"])

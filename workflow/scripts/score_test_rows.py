@@ -2,19 +2,19 @@
 
 from strokerisk.jobs import running
 from strokerisk.report.sheet import write_csv
-from strokerisk.steps.score import score_splits
+from strokerisk.steps.score import Fitted, score_splits
 from strokerisk.storage import load
 
 with running(snakemake) as settings:
     fits = dict(zip(settings["methods"], map(load, snakemake.input.fits), strict=True))
-    imputers = {method.split("+")[0] for method in fits}
+    files = {tuple(name.split("_", 2)): paths for name, paths in snakemake.input.items()}
     scored = score_splits(
-        (
-            load(test),
-            {imputer: load(snakemake.input[imputer][split]) for imputer in imputers},
-            {method: by_split[split] for method, by_split in fits.items()},
+        Fitted(
+            {key[1]: load(paths[split]) for key, paths in files.items() if key[0] == "test"},
+            {key[1:]: load(paths[split]) for key, paths in files.items() if key[0] == "prepare"},
+            dict(zip(fits, of_split, strict=True)),
         )
-        for split, test in enumerate(snakemake.input.tests)
+        for split, of_split in enumerate(zip(*fits.values(), strict=True))
     )
     for name, table in scored._asdict().items():
         write_csv(snakemake.output[name], table, settings["stamp"])

@@ -1,9 +1,8 @@
-"""Write the simulated cohort as a raw table with a dictionary."""
+"""Write the simulated cohort as raw tables with a dictionary."""
 
 from strokerisk.cohort.simulate import simulate
 from strokerisk.jobs import running
 
 with running(snakemake):
-    table, dictionary = simulate()
-    table.to_csv(snakemake.output.table, index=False)
-    dictionary.to_csv(snakemake.output.dictionary, index=False)
+    for name, table in simulate()._asdict().items():
+        table.to_csv(snakemake.output[name], index=False)

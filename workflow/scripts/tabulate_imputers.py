@@ -9,5 +9,5 @@ from strokerisk.storage import load
 with running(snakemake) as settings:
     results = Results(snakemake.input.performance, snakemake.input.fits, settings)
     qualities = [load(path) for path in snakemake.input.qualities]
-    figures, sheet = imputation_table(results, settings["methods"], qualities)
+    figures, sheet = imputation_table(results, qualities)
     write_table(snakemake.output, figures, sheet, settings["notices"])

@@ -13,6 +13,6 @@ with running(snakemake) as settings:
     fitted = zip(trainings, preparations, load(given.selection), strict=True)
     found = find_associations(load(given.cohort), load(given.splits), fitted, evaluation["seed"])
     figures, sheet = risk_factor_table(
-        found, settings["manual_features"], holdout_ratio(evaluation)
+        found, settings["title"], settings["manual_features"], holdout_ratio(evaluation)
     )
     write_table(snakemake.output, figures, sheet, settings["notices"])

@@ -16,6 +16,10 @@ _EXPORTS = {
     "MedianImputer": "impute.column",
     "RegressionImputer": "impute.regression",
     "RegularisedEMImputer": "impute.regem",
+    "HotDeckImputer": "impute.hotdeck",
+    "SVDImputer": "impute.low_rank",
+    "SVTImputer": "impute.low_rank",
+    "BestImputer": "impute.best",
     "conservative_mean": "select.conservative",
     "ConservativeMeanSelector": "select.conservative",
     "ForwardSelector": "select.forward",
@@ -23,6 +27,10 @@ _EXPORTS = {
     "L1LogisticSelector": "select.l1",
     "CoxModel": "models.cox",
     "MarginCensoredRegression": "models.mcr",
+    "KernelMCR": "models.mcr_kernel",
+    "RankingMCR": "models.mcr_auc",
+    "FineGrayModel": "models.fine_gray",
+    "StratifiedCoxModel": "models.stratified",
     "RankingSVM": "models.svm",
 }
 __all__ = list(_EXPORTS)

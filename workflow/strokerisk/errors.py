@@ -1,11 +1,28 @@
 """The error that a user's mistake raises, and the phrases that such messages share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
 class InputError(ValueError):
     """Something that the user can put right. Shown as one line, without a traceback."""
+
+    file: str | None = None
+
+    def about(self, file: object) -> "InputError":
+        """Mark it as naming its file already."""
+        self.file = str(file)
+        return self
+
+
+@contextmanager
+def naming(file: object) -> Iterator[None]:
+    """Put a file's name before any mistake that does not name one yet."""
+    try:
+        yield
+    except InputError as error:
+        raise (error if error.file else InputError(f"{file}: {error}").about(file)) from None
 
 
 def first_few(items: Iterable[object], shown: int = 5) -> str:

@@ -11,10 +11,15 @@ from strokerisk.outcome import as_outcome, cases_and_non_cases
 
 
 def shuffled_strata(y: Outcome, seed: int | list[int]) -> list[Indices]:
-    """The rows of the cases, the non-cases and those of unknown outcome, each in random order."""
+    """The rows of each kind, in random order.
+
+    The kinds are cases, those followed to the horizon, other non-cases, and the unknown.
+    """
     order = np.random.default_rng(seed).permutation(len(y))
-    stratum = np.where(y["weight"] > 0, ~y["case"], 2)[order]
-    return [order[stratum == kind] for kind in range(3)]
+    stratum = np.select([y["weight"] == 0, y["case"], y["followup"] < y["horizon"]], [3, 0, 2], 1)[
+        order
+    ]
+    return [order[stratum == kind] for kind in range(4)]
 
 
 class OutcomeFolds:

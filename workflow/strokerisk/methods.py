@@ -1,5 +1,6 @@
 """Methods by name, and the ones that a study runs."""
 
+import re
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
@@ -15,12 +16,28 @@ TRUE_RISK = "true_risk"
 """Stands beside the methods when the cohort is simulated: the ceiling on what they can reach."""
 
 
+class _CoxSVM(NamedTuple):
+    label: str
+    later_selector: str  # for each visit after the first, which always has forward search
+
+
+COX_SVMS = {
+    "cox_svm_mixed": _CoxSVM("Cox-SVM, with forward search at the first visit alone", "all"),
+    "cox_svm": _CoxSVM("Cox-SVM, with forward search at every visit", "forward"),
+}
+
+
 def imputer_entry(name: str) -> Entry:
     entry = _look_up(name.removesuffix(UNROUNDED), IMPUTERS, "an imputer")
     if not name.endswith(UNROUNDED):
         return entry
     options = entry.options | {"rounding": False}
-    return replace(entry, label=f"{entry.label}, unrounded", options=options)
+    return replace(
+        entry,
+        label=f"{entry.label}, unrounded",
+        options=options,
+        needs=name.removesuffix(UNROUNDED),
+    )
 
 
 def selector_entry(name: str) -> SelectorEntry:
@@ -32,21 +49,27 @@ def model_entry(name: str) -> Entry:
 
 
 class Method(NamedTuple):
+    """``imputer+selector+model``, on the ``base`` view of the cohort unless ``@view`` follows."""
+
     imputer: str
     selector: str
     model: str
+    view: str = "base"
 
     @classmethod
     def parse(cls, name: str) -> "Method":
-        parts = [part.strip() for part in name.split("+")]
-        if len(parts) != len(cls._fields):
-            raise InputError(f'"{name}" is not of the form imputer+selector+model.')
-        method = cls(*parts)
+        steps, at, view = "".join(name.split()).partition("@")
+        if steps.count("+") != 2:
+            advice = did_you_mean(name, COX_SVMS)
+            raise InputError(f'"{name}" is not of the form imputer+selector+model.{advice}')
+        if at and not re.fullmatch(r"aggregates|visit[1-9]\d*", view):
+            raise InputError(f'"@{view}" is neither @aggregates nor a visit, such as @visit2.')
+        method = cls._make([*steps.split("+"), view or "base"])
         method.entries()
         return method
 
     def __str__(self) -> str:
-        return "+".join(self)
+        return "+".join(self[:3]) + f"@{self.view}" * (self.view != "base")
 
     def entries(self) -> tuple[Entry, SelectorEntry, Entry]:
         return imputer_entry(self.imputer), selector_entry(self.selector), model_entry(self.model)
@@ -54,17 +77,48 @@ class Method(NamedTuple):
     @property
     def label(self) -> str:
         imputer, selector, model = self.entries()
-        features = "L1 penalty" if selector.own_model == self.model else selector.label
-        return f"{model.label} + {features}" + f" ({imputer.label})" * (self.imputer != "median")
+        features = selector.own_label if selector.own_model == self.model else selector.label
+        view = {"base": "", "aggregates": ", with aggregates"}.get(
+            self.view, f", visit {visit_of(self.view)}"
+        )
+        return f"{model.label} + {features}{view}" + f" ({imputer.label})" * (
+            self.imputer != "median"
+        )
 
-    def lacks(self, study: dict[str, Any]) -> list[str]:
-        """The optional settings that this method needs and the study does not give."""
-        keys = [key for entry in self.entries() for key in entry.settings]
-        return [key for key in keys if setting(study, key) in (None, [], {})]
+
+def visit_of(view: str) -> int:
+    """Counting from 1; 0 for a view that is no visit."""
+    return int(view.removeprefix("visit")) if view.startswith("visit") else 0
+
+
+def canonical(name: str) -> str:
+    return name if name in COX_SVMS else str(Method.parse(name))
 
 
 def label_of(name: str) -> str:
-    return "True risk (the ceiling)" if name == TRUE_RISK else Method.parse(name).label
+    if name == TRUE_RISK:
+        return "True risk (the ceiling)"
+    return COX_SVMS[name].label if name in COX_SVMS else Method.parse(name).label
+
+
+def parts_of(study: dict[str, Any], name: str) -> list[Method]:
+    """The triples that a method is made of: itself, or a Cox model for each visit."""
+    if name not in COX_SVMS:
+        return [Method.parse(name)]
+    later = COX_SVMS[name].later_selector
+    visits = range(1, max(len(study["visits"]), 1) + 1)
+    return [Method("median", "forward" if k == 1 else later, "cox", f"visit{k}") for k in visits]
+
+
+def lacks(study: dict[str, Any], name: str) -> list[str]:
+    """The optional settings that a method needs and the study does not give."""
+    lacking = []
+    for part in parts_of(study, name):
+        keys = [key for entry in part.entries() for key in entry.settings]
+        keys += ["data.aggregates"] * (part.view == "aggregates")
+        lacking += [key for key in keys if setting(study, key) in (None, [], {})]
+        lacking += ["visits"] * (visit_of(part.view) > len(study["visits"]))
+    return lacking
 
 
 def setting(study: dict[str, Any], key: str) -> Any:

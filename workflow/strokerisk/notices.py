@@ -15,8 +15,7 @@ _PAPER_CENSORING = "People lost before the horizon count as non-cases, which und
 
 
 def builtin_of(study: dict[str, Any]) -> str | None:
-    table = study["data"]["table"]
-    return table["builtin"] if isinstance(table, dict) else None
+    return study["data"].get("builtin")
 
 
 def notices_of(study: dict[str, Any]) -> dict[str, Any]:
@@ -24,6 +23,7 @@ def notices_of(study: dict[str, Any]) -> dict[str, Any]:
     tables of performance."""
     builtin, weighted = builtin_of(study), setting(study, "outcome.censoring") == "weighted"
     always = [_BUILT_IN[builtin]] if builtin else []
+    always += [study["notice"]] if "notice" in study else []
     stamps = ["simulated data"] * (builtin == "simulated")
     outcome = []
     if weighted:

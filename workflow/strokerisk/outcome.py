@@ -1,5 +1,7 @@
 """Cases, non-cases and censoring weights at a horizon."""
 
+from numbers import Real
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -42,7 +44,11 @@ def make_outcome(
         raise InputError(f'censoring must be "weighted" or "paper", not {censoring!r}.')
     if not 0 < horizon < np.inf:
         raise InputError(f"horizon must be a positive number, not {horizon}.")
-    times = np.asarray(time, dtype=float)
+    if np.asarray(time).dtype.kind in "mM":
+        raise InputError(
+            "time must be numbers in the horizon's unit, such as (end - start).dt.days."
+        )
+    times = _numbers(time)
     if times.ndim != 1:
         raise InputError(f"time must have one value per person, but has shape {times.shape}.")
     _refuse(~(np.isfinite(times) & (times >= 0)), "time is negative, infinite or missing")
@@ -104,9 +110,18 @@ def _flags(values: ArrayLike, name: str, people: int) -> Mask:
     given = np.asarray(values)
     if given.shape != (people,) or given.dtype.names:
         raise InputError(f"{name} must have one 0/1 value for each of {people:,} people.")
-    numbers = given.astype(float)
+    numbers = _numbers(given)
     _refuse((numbers != 0) & (numbers != 1), f"{name} is neither 0 nor 1")
     return numbers.astype(bool)
+
+
+def _numbers(values: ArrayLike) -> Floats:
+    """NaN for anything that is no number, so that it is refused by its row."""
+    given = np.asarray(values)
+    if given.dtype.kind in "biuf":
+        return given.astype(float)
+    cells = [cell if isinstance(cell, Real | np.bool_) else np.nan for cell in given.ravel()]
+    return np.array(cells, float).reshape(given.shape)
 
 
 def _refuse(bad: Mask, problem: str) -> None:

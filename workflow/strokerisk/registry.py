@@ -15,7 +15,8 @@ class Entry:
         label: its name in tables.
         options: arguments for the class.
         settings: the study's settings that it uses, as dotted keys.
-        needs: the selection (``imputer+selector``) or fit (``imputer+selector+model``) that it
+        needs: the imputer, selection (``imputer+selector``) or fit (``imputer+selector+model``)
+            that it
             builds on. ``{imputer}`` stands for the method's own.
     """
 
@@ -36,6 +37,7 @@ class SelectorEntry(Entry):
         prespecified: the features were named in advance, not chosen from the data.
         same_as: a selector whose candidates and curves this one shares; only the choice differs.
         own_model: with this model, the selector's own coefficients are the fit.
+        own_label: what to call them.
     """
 
     sized: bool = False
@@ -43,6 +45,7 @@ class SelectorEntry(Entry):
     prespecified: bool = False
     same_as: str | None = None
     own_model: str | None = None
+    own_label: str = ""
 
 
 class Context(NamedTuple):
@@ -50,12 +53,12 @@ class Context(NamedTuple):
 
     Attributes:
         settings: those that its entry lists, by the last part of their key.
-        sources: the raw column that each feature came from.
+        training: the split's training rows, for their features' names, sources and scales.
         needed: the selection or fit that its entry needs, for the same split.
     """
 
     settings: dict[str, Any]
-    sources: list[str]
+    training: Any
     needed: Any = None
 
 

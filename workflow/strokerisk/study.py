@@ -1,6 +1,8 @@
 """Reading a study file, checking it against the schema, and filling in its defaults."""
 
 import json
+import os
+from collections.abc import Iterator
 from copy import deepcopy
 from functools import cache
 from pathlib import Path
@@ -11,10 +13,9 @@ from jsonschema.exceptions import best_match
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
-from strokerisk.analyses import methods_of
-from strokerisk.errors import InputError, did_you_mean
+from strokerisk.errors import InputError, did_you_mean, naming
 from strokerisk.home import ROOT
-from strokerisk.methods import Method
+from strokerisk.methods import canonical, lacks, setting
 
 Study = dict[str, Any]
 
@@ -43,12 +44,10 @@ def load_studies(listed: str | list[str]) -> dict[str, Study]:
 
 def load_study(path: Path) -> Study:
     """The study's settings, whole, with its paths made to work from the current folder."""
-    try:
-        study = _validated(_parse(path))
-        _check_methods(study)
-        _locate_files(study["data"], path.parent)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+    with naming(path):
+        study = _validated(_parse(path)) | {"name": path.stem}
+        _check_together(study)
+        _locate_files(study, path.parent)
     return study
 
 
@@ -61,7 +60,9 @@ def _parse(path: Path) -> Any:
     """As YAML 1.2, in which ``no`` is text, ``1e-4`` is a number and a repeated key is an error."""
     try:
         # Through JSON, so that keys and dates become text, as column names and levels are.
-        return json.loads(json.dumps(YAML(typ="safe").load(path), default=str, allow_nan=False))
+        return json.loads(
+            json.dumps(YAML(typ="safe").load(path.read_bytes()), default=str, allow_nan=False)
+        )
     except OSError as error:
         raise InputError(f"cannot read the study file ({error.strerror}).") from None
     except (YAMLError, ValueError, TypeError) as error:
@@ -108,6 +109,8 @@ def _explain(error: ValidationError) -> str:
 def _with_defaults(value: Any, rules: dict[str, Any]) -> Any:
     if rules.get("type") == "integer":
         return int(value)
+    if isinstance(value, list):
+        return [_with_defaults(item, rules.get("items", {})) for item in value]
     if not isinstance(value, dict) or "properties" not in rules:
         return value
     return {
@@ -117,24 +120,54 @@ def _with_defaults(value: Any, rules: dict[str, Any]) -> Any:
     }
 
 
-def _check_methods(study: Study) -> None:
+def _check_together(study: Study) -> None:
+    """What the schema cannot say: settings that need other settings."""
+    data, evaluation = study["data"], study["evaluation"]
     for name in study["methods"]:
         try:
-            lacking = Method.parse(name).lacks(study)
+            lacking = lacks(study, canonical(name))
         except InputError as error:
             raise InputError(f"under methods, {error}") from None
         if lacking:
             raise InputError(f'the method {name} needs "{lacking[0]}".')
-    if not methods_of(study):
+    if "visits" in study["analyses"] and not study["visits"]:
+        raise InputError('the visits analysis needs the key "visits", which lists them.')
+    if study["visits"] and "time" not in study["visits"][-1]:
+        raise InputError('the last of "visits" needs a "time", since follow-up runs from it.')
+    for key in ("data.join", "outcome.events", "visits"):
+        if setting(study, key) and "id" not in data:
+            raise InputError(f'"{key}" needs "data.id", to match people between tables.')
+    if not study["analyses"] and not study["methods"]:
         raise InputError('there is nothing to run. List something under "analyses" or "methods".')
-    if study["evaluation"]["scheme"] == "kfold" and study["evaluation"]["splits"] < 2:
+    if evaluation["scheme"] == "kfold" and evaluation["splits"] < 2:
         raise InputError('"evaluation.splits" must be 2 or more with scheme: kfold.')
 
 
-def _locate_files(data: dict[str, Any], folder: Path) -> None:
-    for key in ("table", "dictionary"):
-        if isinstance(data.get(key), str):
-            path = folder / Path(data[key]).expanduser()
-            if not path.is_file():
-                raise InputError(f'"data.{key}" names {path}, which is not a file.')
-            data[key] = str(path)
+def sources(settings: Any) -> Iterator[dict[str, Any]]:
+    """Each part of some settings that names a table."""
+    data = settings["data"]
+    others = [
+        data.get("dictionary"),
+        settings["outcome"].get("events"),
+        *settings.get("visits", []),
+    ]
+    return (each for each in [data, *data["join"], *others] if each and "table" in each)
+
+
+def _locate_files(study: Study, folder: Path) -> None:
+    """A built-in table's path is where its rule will put it."""
+    data = study["data"]
+    if isinstance(data.get("dictionary"), str):
+        data["dictionary"] = {"table": data["dictionary"]}
+    for source in sources(study):
+        if isinstance(source["table"], dict):
+            source["builtin"] = name = source["table"]["builtin"]
+            source["table"] = f"results/{study['name']}/private/{name.split('_')[0]}/{name}.csv"
+            continue
+        path = folder / Path(source["table"]).expanduser()
+        if not path.is_file():
+            raise InputError(f"it names the table {path}, which is not a file.")
+        source["table"] = os.path.relpath(path)
+    if "builtin" in data and "dictionary" not in data:
+        table = str(Path(data["table"]).with_name("dictionary.csv"))
+        data["dictionary"] = {"table": table, "builtin": data["builtin"]}

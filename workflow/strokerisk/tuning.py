@@ -39,6 +39,16 @@ class Candidates(NamedTuple):
             return [len(self.columns)]
         return sorted({min(size, len(self.columns)) for size in wanted})
 
+    def after(self, required: Indices | tuple[()]) -> "Candidates":
+        """With some columns put first. They count towards a size."""
+        if not len(required):
+            return self
+        columns, *by_fold = (
+            np.append(required, each[~np.isin(each, required)])
+            for each in [self.columns, *self.by_fold]
+        )
+        return Candidates(columns, by_fold, self.nested)
+
     def first(self, size: int) -> "Candidates":
         if not self.nested:
             return self
@@ -95,10 +105,18 @@ def cross_validate(
             converged &= all(fit.converged for fit in fits)
             results.append(
                 [
-                    aucs(y_train, np.array([fit.scores(train[:, used]) for fit in fits])),
-                    aucs(y_test, np.array([fit.scores(test[:, used]) for fit in fits])),
+                    aucs(y_train, _scores(fits, train[:, used])),
+                    aucs(y_test, _scores(fits, test[:, used])),
                     [fit.degenerate for fit in fits],
                 ]
             )
     table = np.reshape(results, (len(candidates.by_fold), len(sizes), 3, -1))
     return Curves(sizes, table[:, :, 0], table[:, :, 1], table[:, :, 2] > 0, converged)
+
+
+def _scores(fits: Sequence[Any], X: Floats) -> Floats:
+    """A row per fit. A map of the features that they all share is applied once."""
+    mapping = getattr(fits[0], "mapping", None)
+    if mapping is not None and all(fit.mapping is mapping for fit in fits):
+        fits, X = [fit.linear for fit in fits], mapping.apply(X)
+    return np.array([fit.scores(X) for fit in fits])

@@ -1,85 +1,111 @@
 """Cleaning. No step of it lets the outcome bear on a feature."""
 
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from strokerisk.cohort.codebook import Codebook
 from strokerisk.cohort.cohort import Cohort
-from strokerisk.cohort.columns import check_columns, reserved_columns
-from strokerisk.cohort.people import by_id, excluded, follow_up
-from strokerisk.cohort.read import Dictionary, read_dictionary, read_table
-from strokerisk.cohort.recipe import Column, learn
-from strokerisk.errors import InputError
+from strokerisk.cohort.columns import reserved_columns
+from strokerisk.cohort.features import Raw, make_features
+from strokerisk.cohort.follow_up import follow_up
+from strokerisk.cohort.people import excluded, exclusion_text, in_order, read_people
+from strokerisk.cohort.recipe import Column
+from strokerisk.errors import InputError, naming
+from strokerisk.reading.cells import numbers_only
+from strokerisk.reading.table import Table, name_key
 
 
-def clean_file(
-    path: str, dictionary: str | None, settings: dict[str, Any]
-) -> tuple[Cohort, list[Column]]:
-    """The cohort, and the recipe that made its features."""
-    table = read_table(path, as_text=[settings["data"].get("id")])
-    described = read_dictionary(dictionary)
-    check_columns(path, table.columns, settings)
-    try:
-        return clean(table, described, **settings)
-    except InputError as error:
-        raise InputError(f"{Path(path).name}: {error}") from None
+class Cleaned(NamedTuple):
+    cohort: Cohort
+    recipe: list[Column]
+    raws: list[Raw]  # every candidate column, kept or dropped
 
 
 def clean(
-    table: pd.DataFrame,
-    dictionary: Dictionary,
-    data: dict[str, Any],
-    outcome: dict[str, Any],
-    true_risk: str | None = None,
-) -> tuple[Cohort, list[Column]]:
-    """Exclude, sort, fill, blank the missing codes, drop what is empty or constant, and encode."""
-    columns = {
-        name: Column(
-            name,
-            dictionary.labels.get(name, name),
-            data["fill"].get(name),
-            dictionary.missing_codes.get(name, []) + data["missing_codes"].get(name, []),
-        )
-        for name in sorted(table.columns)
-    }
-    for rule in data["exclude"]:
-        name = rule["column"]
-        table = table[~excluded(table[name], rule, columns[name].missing_codes or [])]
-    if table.empty:
-        raise InputError(
-            "no one is left after data.exclude." if data["exclude"] else "it has no rows."
-        )
-    table = by_id(table, data.get("id"))
+    data: dict[str, Any], outcome: dict[str, Any], min_count: int, true_risk: str | None = None
+) -> Cleaned:
+    """Join, exclude, sort, fill, blank the missing codes, aggregate, filter, and encode."""
+    codebook, id_column = Codebook(data), data.get("id")
+    table = read_people(data, codebook)
+    everyone = table[id_column] if id_column else None
+    with naming(table.file):
+        table, flow = _apply_exclusions(table, data, codebook)
+        ends, dated = follow_up(table, everyone, data, outcome, codebook)
+        if ends["earlier"].any():
+            flow["an event before follow-up started"] = int(ends["earlier"].sum())
+            table, ends = table.with_frame(table.frame[~ends["earlier"]]), ends[~ends["earlier"]]
 
-    reserved = reserved_columns(data, outcome)
-    ends = follow_up(pd.DataFrame({n: columns[n].cells(table[n]) for n in reserved}), outcome)
-    dropped = {name: f"named under {key}" for name, key in reserved.items()}
-    if true_risk:
-        dropped[true_risk] = "the true risk"
-    recipe = []
-    for name in (name for name in columns if name not in dropped):
-        learnt = learn(columns[name], table[name], name in data["categorical"], data["max_missing"])
-        if isinstance(learnt, str):
-            dropped[name] = learnt
-        else:
-            recipe.append(learnt)
-    if not recipe:
-        raise InputError("no feature is left. See data.drop and data.max_missing.")
+        reserved = reserved_columns(data, outcome)
+        dropped = {
+            n: f"named under {reserved[name_key(n)]}"
+            for n in table.frame
+            if name_key(n) in reserved
+        }
+        dropped |= {true_risk: "the true risk"} if true_risk else {}
+        raws = raw_columns(table, codebook, [name for name in table.frame if name not in dropped])
+        groups = data.get("aggregates", {})
+        aggregates = [
+            _aggregate(table, codebook, name, items, dropped) for name, items in groups.items()
+        ]
+        features = make_features(raws + aggregates, data, min_count, dropped)
 
-    features = [(*feature, column.name) for column in recipe for feature in column.features]
-    names, labels, sources = map(list, zip(*features, strict=True))
     cohort = Cohort(
-        ids=table.index.to_numpy().astype(str),
-        time=ends["time"].to_numpy(),
-        event=ends["event"].to_numpy(),
-        competing=ends["competing"].to_numpy(),
-        X=np.vstack([column.apply(table[column.name]).T for column in recipe]).T.copy(),
-        names=names,
-        labels=labels,
-        sources=sources,
-        dropped=dropped,
+        ids=table.frame.index.to_numpy().astype(str),
+        time=(ends["end"] - ends["start"]).to_numpy(float).round(9),
+        event=ends["event"].to_numpy(bool),
+        competing=ends["competing"].to_numpy(bool),
+        flow=flow,
+        start=ends["start"].to_numpy(float),
+        dated=dated,
         true_risk=table[true_risk].to_numpy() if true_risk else None,
+        **features.fields(),
     )
-    return cohort, recipe
+    if (limit := data["max_missing_per_person"]) < 1:
+        kept = [raw.cells.isna() for raw in raws if raw.column.name not in features.dropped]
+        rows = np.mean(kept, axis=0) <= limit
+        if not rows.any():
+            raise InputError("No one is left after data.max_missing_per_person.")
+        cohort = cohort.of(rows, f"more than {limit:.0%} of the features missing")
+        raws = [raw._replace(cells=raw.cells[rows]) for raw in raws]
+    return Cleaned(cohort, features.recipe, raws)
+
+
+def raw_columns(table: Table, codebook: Codebook, names: list[str]) -> list[Raw]:
+    columns = (codebook.column(table, name) for name in names)
+    return [
+        Raw(each, each.cells(table.frame[each.name]), table.value_labels.get(each.name, {}))
+        for each in columns
+    ]
+
+
+def _apply_exclusions(
+    table: Table, data: dict[str, Any], codebook: Codebook
+) -> tuple[Table, dict[str, int]]:
+    kept, flow = pd.Series(True, table.frame.index), {"rows in the table": len(table.frame)}
+    for rule in data["exclude"]:
+        leave, text = kept & excluded(table, rule, codebook), exclusion_text(rule, data.get("id"))
+        flow[text] = flow.get(text, 0) + int(leave.sum())
+        kept &= ~leave
+    if not kept.any():
+        raise InputError("no one is left after data.exclude." if len(kept) else "it has no rows.")
+    return in_order(table, kept, data.get("id")), flow
+
+
+def _aggregate(
+    table: Table, codebook: Codebook, name: str, items: list[str], dropped: dict[str, str]
+) -> Raw:
+    """The mean of the items that each person answered."""
+    if name in table:
+        raise InputError(f'the aggregate "{name}" has the name of a column. Rename it.')
+    for item in items:
+        if "outcome" in dropped.get(table.spelling(item), ""):
+            raise InputError(
+                f'the aggregate "{name}" includes "{item}", which belongs to the outcome.'
+            )
+    answers = [
+        numbers_only(codebook.cells(table, item), "An aggregate's items must be numbers.")
+        for item in items
+    ]
+    return Raw(Column(name, name), pd.concat(answers, axis=1).mean(axis=1).rename(name), {})

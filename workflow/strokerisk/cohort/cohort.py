@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from strokerisk.arrays import Floats, Mask, Outcome
+from strokerisk.errors import InputError, did_you_mean, first_few
 from strokerisk.outcome import make_outcome
 
 
@@ -16,6 +17,9 @@ class Cohort(NamedTuple):
         X: the features, with NaN in the gaps.
         sources: the raw column that each feature came from.
         dropped: why each other raw column gave no feature.
+        flow: the number of people at the outset, and then the number lost at each step.
+        start: when each person's follow-up began, on the study's clock.
+        dated: whether that clock is the calendar's.
         true_risk: known only in a simulation.
     """
 
@@ -28,6 +32,9 @@ class Cohort(NamedTuple):
     labels: list[str]
     sources: list[str]
     dropped: dict[str, str]
+    flow: dict[str, int]
+    start: Floats
+    dated: bool
     true_risk: Floats | None = None
 
     def outcome(self, horizon: float, censoring: str, rows: Mask | slice = slice(None)) -> Outcome:
@@ -35,3 +42,32 @@ class Cohort(NamedTuple):
         return make_outcome(
             self.time[rows], self.event[rows], horizon, self.competing[rows], censoring
         )
+
+    def of(self, rows: Mask, reason: str) -> "Cohort":
+        """Just these people; the rest are lost for the given reason."""
+        fields = ("ids", "time", "event", "competing", "X", "start", "true_risk")
+        kept = {
+            name: values[rows] for name in fields if (values := getattr(self, name)) is not None
+        }
+        return self._replace(**kept, flow=self.flow | {reason: int((~rows).sum())})
+
+    def check_features(self, named: dict[str, list[str]]) -> None:
+        """Refuse a name that gives no feature. Coefficients name features; the rest, columns."""
+        dropped = {name.casefold(): reason for name, reason in self.dropped.items()}
+        for key, names in named.items():
+            kept = self.names if key == "cox.coefficients" else self.sources
+            for name in names:
+                if reason := dropped.get(name.casefold()):
+                    raise InputError(
+                        f'{key} names "{name}", which is not a feature: it is {reason}.'
+                    )
+                if name.casefold() not in map(str.casefold, kept):
+                    own = [
+                        each for each in kept if each.casefold().startswith(f"{name.casefold()}=")
+                    ]
+                    advice = (
+                        f" Its indicators are {first_few(own)}."
+                        if own
+                        else did_you_mean(name, kept)
+                    )
+                    raise InputError(f'{key} names "{name}", which is not a feature.{advice}')

@@ -1,49 +1,87 @@
-"""The part that each column plays in a study, checked against a table's header."""
+"""The part that each column plays in a study, checked against its tables' headers."""
 
-from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
-from strokerisk.errors import InputError, did_you_mean, first_few
+import pandas as pd
+
+from strokerisk.reading.read import read_table
+from strokerisk.reading.table import Table, name_key
+
+
+def time_columns(outcome: dict[str, Any]) -> list[str]:
+    """Where follow-up ends, after where it starts if the study says."""
+    time = outcome["time"]
+    return [time] if isinstance(time, str) else [time["from"], time["to"]]
+
+
+def ending_columns(outcome: dict[str, Any]) -> dict[str, str]:
+    """The columns that say how follow-up ended, each with its key."""
+    kinds = [kind for kind in ("competing", "event") if kind in outcome]
+    rules = {f"outcome.{kind}": outcome[kind] for kind in kinds}
+    return {
+        name: key
+        for key, rule in rules.items()
+        for name in [rule["column"], *rule.get("where", {})]
+    }
+
+
+def alternatives(rule: dict[str, Any]) -> list[str]:
+    """An exclusion's column, or its several."""
+    return [rule["column"]] if isinstance(rule["column"], str) else rule["column"]
 
 
 def reserved_columns(data: dict[str, Any], outcome: dict[str, Any]) -> dict[str, str]:
-    """The columns that are never features, each with the key that says so."""
-    time = outcome["time"]
-    roles = {
-        "data.drop": data["drop"],
-        "data.exclude": [rule["column"] for rule in data["exclude"]],
-        "outcome.competing": [outcome["competing"]["column"]] if "competing" in outcome else [],
-        "outcome.event": [outcome["event"]["column"]],
-        "outcome.time": [time] if isinstance(time, str) else list(time.values()),
-        "data.id": [data["id"]] if "id" in data else [],
+    """The columns that are never features, by ``name_key``, each with the key that says so."""
+    roles = dict.fromkeys(data["drop"], "data.drop")
+    roles |= {name: "data.exclude" for rule in data["exclude"] for name in alternatives(rule)}
+    roles |= ending_columns(outcome) | dict.fromkeys(time_columns(outcome), "outcome.time")
+    if "events" in outcome:
+        roles[outcome["events"]["time"]] = "outcome.events"
+    if "id" in data:
+        roles[data["id"]] = "data.id"
+    return {name_key(name): key for name, key in roles.items()}
+
+
+def check_headers(study: dict[str, Any], also: dict[str, str]) -> None:
+    """Refuse a study that names a column which its tables lack. ``also`` adds names, with their
+    keys.
+    """
+    data, outcome = study["data"], study["outcome"]
+
+    def header(source: dict[str, Any], key: str) -> Table:
+        table = read_table(source, header_only=True)
+        if "id" in data:
+            table.spelling(source.get("id", data["id"]), key)
+        return table
+
+    people = _side_by_side(
+        [header(data, "data.id"), *(header(each, "data.join") for each in data["join"])]
+    )
+    events = header(outcome["events"], "outcome.events") if "events" in outcome else people
+    visits = [
+        header(visit if "table" in visit else data, "visits") for visit in study.get("visits", [])
+    ]
+    anywhere = _side_by_side([people, events, *visits])
+    if "events" in outcome:
+        events.spelling(outcome["events"]["time"], "outcome.events.time")
+    for name, key in ending_columns(outcome).items():
+        events.spelling(name, key)
+    for name in time_columns(outcome):
+        (events if name in events else people).spelling(name, "outcome.time")
+    for rule in data["exclude"]:
+        names = alternatives(rule)
+        people.spelling(next((name for name in names if name in people), names[0]), "data.exclude")
+    for key in ("drop", "categorical", "fill", "missing_codes"):
+        for name in data[key]:
+            anywhere.spelling(name, f"data.{key}")
+    items = {
+        item: "data.aggregates" for group in data.get("aggregates", {}).values() for item in group
     }
-    return {name: key for key, names in roles.items() for name in names}
+    for name, key in (items | also).items():
+        people.spelling(name, key)
 
 
-def check_columns(path: str, header: Iterable[str], study: dict[str, Any]) -> None:
-    """Refuse a study that names a column which the table lacks."""
-    data, present = study["data"], list(header)
-    named = dict.fromkeys(study.get("manual_features", []), "manual_features")
-    for key in ("categorical", "fill", "missing_codes"):
-        named |= dict.fromkeys(data[key], f"data.{key}")
-    for name, key in (named | reserved_columns(data, study["outcome"])).items():
-        if name not in present:
-            advice = did_you_mean(name, present) or f" Its columns are {first_few(present)}."
-            if len(present) == 1:
-                advice = " It reads as one column: the first line must hold names, between commas."
-            raise InputError(
-                f'{Path(path).name} has no column "{name}", which {key} names.{advice}'
-            )
-
-
-def check_hand_picked(names: list[str], kept: list[str], dropped: dict[str, str]) -> None:
-    """Refuse a hand-picked column that gives no feature."""
-    for name in names:
-        if name in dropped:
-            raise InputError(
-                f'manual_features names "{name}", which is not a feature: it is {dropped[name]}.'
-            )
-        if name not in kept:
-            advice = did_you_mean(name, kept)
-            raise InputError(f'manual_features names "{name}", which the table lacks.{advice}')
+def _side_by_side(tables: list[Table]) -> Table:
+    files = dict.fromkeys(file for table in tables for file in table.file.split(" with "))
+    names = {name_key(name): name for table in tables for name in table.frame.columns}
+    return Table(" with ".join(files), pd.DataFrame(columns=list(names.values())))

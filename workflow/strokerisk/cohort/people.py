@@ -1,62 +1,120 @@
-"""Who is in the cohort, and how their follow-up ended."""
+"""Who is in the cohort: joining tables by id, and applying the exclusions."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from strokerisk.cohort.cells import as_numbers, holds, numbers_only, refuse_rows
-from strokerisk.errors import InputError, first_few
+from strokerisk.arrays import Indices
+from strokerisk.cohort.codebook import Codebook, matching
+from strokerisk.cohort.columns import alternatives
+from strokerisk.errors import InputError, counted, first_few, naming
+from strokerisk.reading.cells import as_numbers, numbers_only, refuse_rows
+from strokerisk.reading.table import Table, name_key
 
-_CORRECT_OR_EXCLUDE = "Correct them, or list them under data.exclude."
+
+def positions(ids: pd.Series, among: pd.Series) -> Indices:
+    """Where each id stands among some unique ones, or −1.
+
+    007, 7 and 7.0 are one id, since formats differ in how they keep it, unless a table has several.
+    """
+    loose = [each.str.replace(r"^0*(\d+?)(\.0+)?$", r"\1", regex=True) for each in (ids, among)]
+    if loose[0].nunique() == ids.nunique() and loose[1].is_unique:
+        ids, among = loose
+    return pd.Index(among).get_indexer(ids)
 
 
-def excluded(column: pd.Series, rule: dict[str, Any], missing_codes: list[Any]) -> pd.Series:
+def ids_of(table: Table, name: str, unique: bool, remedy: str = "") -> pd.Series:
+    ids = table[name]
+    with naming(table.file):
+        refuse_rows(ids.isna(), f'"{ids.name}" is missing', "Correct or exclude them.")
+        if unique and ids.duplicated().any():
+            repeated = first_few(ids[ids.duplicated()].unique()[:6])
+            raise InputError(f'"{ids.name}" repeats ({repeated}). {remedy}')
+    return ids
+
+
+def refuse_unmatched(ids: pd.Series, problem: str, key: str) -> None:
+    if len(distinct := ids.unique()):
+        raise InputError(
+            f"{problem}: {counted(len(distinct), 'id')} ({first_few(distinct[:6])}). If that is "
+            f"expected, add unmatched: allow to its entry under {key}."
+        ).about(key)
+
+
+def read_people(data: dict[str, Any], codebook: Codebook) -> Table:
+    """The study's table, with those under ``data.join`` beside it."""
+    table = codebook.read(data)
+    for source in data["join"]:
+        table = _join(table, codebook.read(source), data["id"], source)
+    return table
+
+
+def _join(people: Table, other: Table, id_column: str, source: dict[str, Any]) -> Table:
+    """Add another table's columns. No one is duplicated, and no one is lost in silence."""
+    remedy = (
+        "Joining it would duplicate people. A table with a row per event goes under outcome.events."
+    )
+    ids, theirs = (
+        people[id_column].fillna(""),
+        ids_of(other, source.get("id", id_column), True, remedy),
+    )
+    rows = positions(ids, theirs)
+    if source["unmatched"] == "refuse":
+        refuse_unmatched(
+            ids[(rows < 0) & (ids != "")],
+            f"{other.file} lacks people of {people.file}",
+            "data.join",
+        )
+        refuse_unmatched(
+            theirs[~np.isin(np.arange(len(theirs)), rows)],
+            f"{other.file} has people whom {people.file} lacks",
+            "data.join",
+        )
+    left_out = {theirs.name, *(other.spelling(name, "data.join") for name in source["drop"])}
+    added = other.frame.drop(columns=list(left_out))
+    if shared := [name for name in added.columns if name in people]:
+        raise InputError(
+            f"{people.file} and {other.file} both have {first_few(shared)}. List each under drop, "
+            "in that table's entry under data.join."
+        )
+    frame = pd.concat([people.frame, added.reindex(rows).set_axis(people.frame.index)], axis=1)
+    return Table(
+        people.file, frame, other.labels | people.labels, other.value_labels | people.value_labels
+    )
+
+
+def excluded(table: Table, rule: dict[str, Any], codebook: Codebook) -> pd.Series:
     """The rows that one entry of ``data.exclude`` leaves out."""
-    leave = holds(column, rule.get("values", []))
-    known = column.mask(holds(column, missing_codes))
-    if rule.get("missing"):
-        leave |= known.isna()
-    if "below" in rule or "above" in rule:
-        numbers = numbers_only(known.mask(leave), "Correct them, or list them under values.")
-        leave |= (numbers < rule.get("below", -np.inf)) | (numbers > rule.get("above", np.inf))
+    leave = pd.Series(False, table.frame.index)
+    for name in filter(table.__contains__, alternatives(rule)):
+        if "values" in rule:
+            leave |= matching(table, name, rule["values"], "data.exclude")
+        known = codebook.cells(table, name)
+        if rule.get("missing"):
+            leave |= known.isna()
+        if "below" in rule or "above" in rule:
+            numbers = numbers_only(known.mask(leave), "Correct them, or list them under values.")
+            leave |= (numbers < rule.get("below", -np.inf)) | (numbers > rule.get("above", np.inf))
     return leave
 
 
-def by_id(table: pd.DataFrame, id_column: str | None) -> pd.DataFrame:
-    """Indexed by id and in its order, so that the file's own order changes nothing."""
+def exclusion_text(rule: dict[str, Any], id_column: str | None) -> str:
+    """The rule in words. Ids are not repeated, since the words are shared."""
+    if id_column and name_key(id_column) in map(name_key, alternatives(rule)):
+        return "listed by id"
+    tests = [f"is {first_few(rule['values'])}"] if "values" in rule else []
+    tests += [f"is {side} {rule[side]:g}" for side in ("below", "above") if side in rule]
+    tests += ["is missing"] * rule.get("missing", False)
+    return f"{' or '.join(alternatives(rule))} {' or '.join(tests)}"
+
+
+def in_order(table: Table, kept: pd.Series, id_column: str | None) -> Table:
+    """The kept rows, indexed by id and in its order, so that the file's order changes nothing."""
+    rows = np.flatnonzero(kept)
     if id_column is None:
-        return table
-    ids = table[id_column]
-    refuse_rows(ids.isna(), f'"{id_column}" is missing', _CORRECT_OR_EXCLUDE)
-    if ids.duplicated().any():
-        repeated = first_few(ids[ids.duplicated()].unique()[:6])
-        raise InputError(
-            f'"{id_column}" repeats ({repeated}). Keep one row per person; see data.exclude.'
-        )
+        return table.with_frame(table.frame.take(rows))
+    only_ids = table.with_frame(table[id_column].to_frame().take(rows))
+    ids = ids_of(only_ids, id_column, True, "Keep one row per person; see data.exclude.")
     order = np.lexsort((ids.to_numpy(str), as_numbers(ids).to_numpy()))
-    return table.iloc[order].set_index(id_column, drop=False)
-
-
-def follow_up(table: pd.DataFrame, outcome: dict[str, Any]) -> pd.DataFrame:
-    """Each person's ``time``, ``event`` and ``competing``."""
-
-    def known(name: str, needed: pd.Series | bool = True) -> pd.Series:
-        refuse_rows(table[name].isna() & needed, f'"{name}" is missing', _CORRECT_OR_EXCLUDE)
-        return table[name]
-
-    def times(name: str) -> pd.Series:
-        return numbers_only(known(name), _CORRECT_OR_EXCLUDE)
-
-    given = outcome["time"]
-    if isinstance(given, str):
-        time, problem = times(given), f'"{given}" is negative'
-    else:
-        time = times(given["to"]) - times(given["from"])
-        problem = f'"{given["to"]}" is before "{given["from"]}"'
-    refuse_rows(time < 0, problem, _CORRECT_OR_EXCLUDE)
-    event = holds(known(outcome["event"]["column"]), outcome["event"]["values"])
-    competing = event & False
-    if rule := outcome.get("competing"):
-        competing = holds(known(rule["column"], needed=~event), rule["values"]) & ~event
-    return pd.DataFrame({"time": time, "event": event, "competing": competing})
+    return table.with_frame(table.frame.take(rows[order]).set_axis(pd.Index(ids.iloc[order])))

@@ -72,8 +72,13 @@ _MODULES = 24
 _MOSTLY_MISSING = 40
 
 
-def simulate(seed: int = 2010) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The raw table, and its dictionary of labels and missing codes."""
+class Simulation(NamedTuple):
+    table: pd.DataFrame  # a row per person, at the first visit
+    dictionary: pd.DataFrame  # labels and missing codes
+    visits: pd.DataFrame  # a row per person and later visit
+
+
+def simulate(seed: int = 2010) -> Simulation:
     rng = np.random.default_rng(seed)
     traits = _traits(rng)
     frailty = (traits[_trait("age")] - traits[_trait("mobility")] + traits[_trait("heart")]) / 2
@@ -94,7 +99,8 @@ def simulate(seed: int = 2010) -> tuple[pd.DataFrame, pd.DataFrame]:
         [(name, label, codes.get(name, "")) for name, label in labels.items()],
         columns=["column", "label", "missing_codes"],
     )
-    return pd.concat([people, table], axis=1), dictionary
+    visits = [_later_visit(rng, number, traits, frailty, people, readings) for number in (2, 3)]
+    return Simulation(pd.concat([people, table], axis=1), dictionary, pd.concat(visits))
 
 
 def _traits(rng: np.random.Generator) -> Floats:
@@ -192,3 +198,27 @@ def _follow_up(rng: np.random.Generator, traits: Floats, frailty: Floats) -> pd.
             "true_risk": baseline * relative / either * -np.expm1(-either * HORIZON),
         }
     )
+
+
+def _later_visit(
+    rng: np.random.Generator,
+    number: int,
+    traits: Floats,
+    frailty: Floats,
+    people: pd.DataFrame,
+    readings: dict[str, _Reading],
+) -> pd.DataFrame:
+    """A yearly visit: the clinical features afresh, and a hundred of the others, which vary by
+    year.
+    """
+    names = [
+        *list(_CLINICAL)[2:],
+        *rng.choice(list(readings)[len(_CLINICAL) :], 100, replace=False),
+    ]
+    table = pd.DataFrame({name: _measure(rng, traits, readings[name]) for name in names})
+    day = 365 * (number - 1) + rng.integers(-30, 31, PEOPLE)
+    # Someone who has had a stroke may still attend.
+    able = (people["days"] > day) | (people["stroke"] == 1)
+    attended = able & (rng.random(PEOPLE) > expit(-2.4 + 0.6 * frailty))
+    when = people[["id"]].assign(visit=number, visit_day=day)
+    return pd.concat([when, table.mask(rng.random(table.shape) < 0.08)], axis=1)[attended]

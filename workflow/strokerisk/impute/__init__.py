@@ -2,6 +2,8 @@
 
 from strokerisk.registry import Entry
 
+_SEEDED = ("evaluation.seed",)
+
 IMPUTERS = {
     "median": Entry("impute.column:MedianImputer", "column median"),
     "mean": Entry("impute.column:MeanImputer", "column mean"),
@@ -12,4 +14,8 @@ IMPUTERS = {
         settings=("tuning.prefilter",),
         needs="median+l1lr",
     ),
+    "hotdeck": Entry("impute.hotdeck:HotDeckImputer", "hot deck", settings=_SEEDED),
+    "svd": Entry("impute.low_rank:SVDImputer", "SVD", settings=_SEEDED),
+    "svt": Entry("impute.low_rank:SVTImputer", "singular value thresholding", settings=_SEEDED),
+    "best": Entry("impute.best:BestImputer", "best per feature", settings=_SEEDED),
 }

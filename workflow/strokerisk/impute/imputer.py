@@ -25,7 +25,7 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, Estimator):
         self.rounding = rounding
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
-        X = validate_data(self, X, dtype=np.float64, ensure_all_finite="allow-nan")
+        X = validate_data(self, X, dtype=np.float64, order="C", ensure_all_finite="allow-nan")
         self._describe(np.asarray(X))
         self.converged_ = True
         self._learn(np.asarray(X))
@@ -78,8 +78,10 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, Estimator):
         return np.asarray(self.mean_ + self.scale_ * Z)
 
     def _rounded(self, estimates: Floats) -> Floats:
-        if not self.rounding:
-            return estimates
+        return self.nearest_levels(estimates) if self.rounding else estimates
+
+    def nearest_levels(self, estimates: Floats) -> Floats:
+        """Round the discrete features."""
         columns = estimates.T.copy()
         for j in np.flatnonzero(np.isfinite(self.levels_[:, 0])):
             levels = self.levels_[j, np.isfinite(self.levels_[j])]
@@ -93,3 +95,18 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, Estimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
+
+
+class SeededImputer(Imputer):
+    """An imputer that draws at random while it learns."""
+
+    def __init__(self, seed: int = 0, rounding: bool = True) -> None:
+        self.seed = seed
+        self.rounding = rounding
+
+    def _masked(self, X: Floats) -> Mask:
+        """A tenth of the observed cells, to be hidden while a choice is tested."""
+        observed = ~np.isnan(X)
+        # The count makes this draw differ from any that has masked X already.
+        rng = np.random.default_rng([self.seed, int(np.count_nonzero(observed))])
+        return observed & (rng.random(X.shape, np.float32) < 0.1)

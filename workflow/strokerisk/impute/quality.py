@@ -12,9 +12,11 @@ MEASURES = ("rmsd", "mad", "bias", "variance")
 
 
 class Quality(NamedTuple):
-    """
+    """An imputer's errors.
+
     Attributes:
-        errors: indexed by fold, measure and feature; NaN where a fold cannot measure a feature.
+        errors: indexed by rounding (on, off), rows (train, test), measure, fold and feature. NaN
+            where a fold cannot measure a feature.
         covered: the features on which the imputer uses its own method.
     """
 
@@ -22,22 +24,27 @@ class Quality(NamedTuple):
     covered: Indices
     converged: bool
 
+    def by_fold(self, measure: str, rounded: bool = True, train: bool = False) -> Floats:
+        return self.errors[int(not rounded), int(not train), MEASURES.index(measure)]
+
 
 def measure_quality(imputer: Imputer, X: Floats, folds: Indices) -> Quality:
     """Fit without each fold; then hide one feature at a time in that fold, and fill it.
 
-    Every feature is on its min–max scale.
+    The next fold, which the fit did see, gives the training figures. Every feature is on its
+    min–max scale.
     """
-    span = np.nanmax(X, axis=0) - np.nanmin(X, axis=0)
-    results, converged = [], True
-    for fold in range(folds.max() + 1):
-        fitted, held_out = clone(imputer).fit(X[folds != fold]), X[folds == fold]
-        results.append(_errors(held_out / span, fitted.reconstruct(held_out) / span))
+    span, count = np.nanmax(X, axis=0) - np.nanmin(X, axis=0), folds.max() + 1
+    errors, converged = np.empty((2, 2, len(MEASURES), count, X.shape[1])), True
+    for fold in range(count):
+        fitted = clone(imputer).set_params(rounding=False).fit(X[folds != fold])
         converged &= fitted.converged_
+        for part, rows in enumerate([X[folds == (fold + 1) % count], X[folds == fold]]):
+            unrounded = fitted.reconstruct(rows)
+            for way, filled in enumerate([fitted.nearest_levels(unrounded), unrounded]):
+                errors[way, part, :, fold] = _errors(rows / span, filled / span)
     covered = getattr(imputer, "columns", None)
-    return Quality(
-        np.array(results), np.arange(X.shape[1]) if covered is None else covered, converged
-    )
+    return Quality(errors, np.arange(X.shape[1]) if covered is None else covered, converged)
 
 
 def _errors(truth: Floats, filled: Floats) -> Floats:

@@ -1,8 +1,11 @@
-"""Imputation by linear regression."""
+"""Imputation by regression on the other features."""
+
+import numpy as np
+from scipy.special import expit
 
 from strokerisk.arrays import Floats
 from strokerisk.impute.imputer import Imputer
-from strokerisk.solvers.column_ridges import regress_columns
+from strokerisk.solvers.column_ridges import classify_columns, regress_columns
 
 
 class RegressionImputer(Imputer):
@@ -23,3 +26,24 @@ class RegressionImputer(Imputer):
 
     def _estimate(self, X: Floats) -> Floats:
         return self._in_units(self._standardised(X)[0] @ self.coef_.T + self.intercept_)
+
+
+class LogisticImputer(Imputer):
+    """Fills a two-valued feature with its expectation under a logistic regression on all the
+    others.
+
+    Any other feature gets its mean.
+    """
+
+    def _learn(self, X: Floats) -> None:
+        Z, missing = self._standardised(X)
+        self.covered_ = np.flatnonzero(np.isfinite(self.levels_).sum(axis=1) == 2)
+        self.coef_, self.intercept_, self.converged_ = classify_columns(
+            Z, ~missing, self.covered_, X.shape[1] / len(X)
+        )
+
+    def _estimate(self, X: Floats) -> Floats:
+        chance = expit(self._standardised(X)[0] @ self.coef_.T + self.intercept_)
+        estimates, (low, high) = np.tile(self.mean_, (len(X), 1)), self.levels_[self.covered_, :2].T
+        estimates[:, self.covered_] = low + (high - low) * chance
+        return estimates

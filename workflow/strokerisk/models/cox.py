@@ -1,7 +1,7 @@
 """Cox's proportional hazards model, with a ridge penalty."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,20 +9,17 @@ import numpy as np
 from strokerisk.arrays import Floats, Indices, Outcome
 from strokerisk.models.linear import LinearModel, Setting, require_positive
 from strokerisk.outcome import cases_and_non_cases
-from strokerisk.solvers.losses import CoxLoss
+from strokerisk.solvers.losses import CoxLoss, Loss
 from strokerisk.solvers.path import PenalisedProblem
 from strokerisk.solvers.solution import Solution
 
 
-class CoxModel(LinearModel):
-    """Minimises the negative partial log-likelihood per person, plus (``ridge``/2)‖w‖².
-
-    lifelines makes the fit, with Efron's ties. Tuning uses the path solver, with Breslow's.
-    Follow-up is cut at the horizon, a competing event counts as censoring, and no one is weighted.
-    """
+class HazardModel(LinearModel):
+    """Minimises a negative partial log-likelihood per person, plus (``ridge``/2)‖w‖²."""
 
     needs_time = True
-    prespecified_setting = {"ridge": 0.0}  # noqa: RUF012
+    prespecified_setting = {"ridge": 0.0}
+    _loss: Callable[[Outcome], Loss] = CoxLoss
 
     def __init__(self, ridge: float = 0.01) -> None:
         self.ridge = ridge
@@ -30,9 +27,29 @@ class CoxModel(LinearModel):
     def grid(self, settings: dict[str, Any], y: Outcome) -> list[Setting]:
         return [{"ridge": ridge} for ridge in sorted(settings["cox_ridge"], reverse=True)]
 
-    def fit_grid(self, X: Floats, y: Outcome, grid: Sequence[Setting]) -> list[Solution]:
-        problem = PenalisedProblem(X, CoxLoss(y))
-        return [problem.solve(l1=0, ridge=setting["ridge"]) for setting in grid]
+    def fit_grid(self, X: Floats, y: Outcome, grid: Sequence[Setting]) -> Sequence[Any]:
+        cases_and_non_cases(y)
+        return self._ridge_path(X, self._loss(y), grid)
+
+    def _ridge_path(self, X: Floats, loss: Loss, grid: Sequence[Setting]) -> list[Solution]:
+        problem, solutions = PenalisedProblem(X, loss), []
+        for ridge in (setting.get("ridge", self.ridge) for setting in grid):
+            require_positive(ridge=ridge, or_zero=True)
+            if ridge:
+                solutions.append(problem.solve(0, ridge))
+                continue
+            # Where a coefficient is running off to infinity, even a trace of ridge holds it back.
+            held, free = problem.solve(0, 1e-5), problem.solve(0, 1e-9)
+            diverges = (np.abs(free.coef - held.coef) * X.std(axis=0)).max() > 0.05
+            solutions.append(free._replace(degenerate=diverges or not free.converged))
+        return solutions
+
+
+class CoxModel(HazardModel):
+    """Cox's model. lifelines makes the fit, with Efron's ties; tuning uses Breslow's.
+
+    Follow-up is cut at the horizon, a competing event counts as censoring, and no one is weighted.
+    """
 
     def solve(self, X: Floats, y: Outcome) -> Solution:
         require_positive(ridge=self.ridge, or_zero=True)
@@ -59,21 +76,29 @@ def independent_columns(X: Floats) -> Indices:
     return np.array(kept, dtype=np.int64)
 
 
-def fit_lifelines(X: Floats, y: Outcome, ridge: float) -> tuple[Any, bool]:
+def fit_lifelines(
+    X: Floats, y: Outcome, ridge: float, strata: Indices | None = None
+) -> tuple[Any, bool]:
     """The fitted ``CoxPHFitter`` (None if it gave up), and whether it converged."""
-    import pandas as pd
     from lifelines import CoxPHFitter
     from lifelines.exceptions import ConvergenceError
 
-    table = pd.DataFrame(X).add_prefix("x").assign(time=y["followup"], event=y["case"])
+    table, by = lifelines_table(X, y, strata), None if strata is None else "stratum"
     # lifelines penalises the coefficients of columns that it has standardised itself.
     fitter = CoxPHFitter(penalizer=ridge / X.var(axis=0, ddof=1) if ridge else 0.0)
     with warnings.catch_warnings(record=True) as complaints:
         warnings.simplefilter("always")
         try:
-            fitter.fit(table, "time", "event", fit_options={"r_precision": 1e-12})
+            fitter.fit(table, "time", "event", strata=by, fit_options={"r_precision": 1e-12})
         except ConvergenceError:
             return None, False
     # Its other warnings are guesses, made before fitting, about what might go wrong.
     failures = ("Newton-Raphson", "log-likelihood is getting suspiciously close")
     return fitter, not any(text in str(each.message) for each in complaints for text in failures)
+
+
+def lifelines_table(X: Floats, y: Outcome, strata: Indices | None = None) -> Any:
+    import pandas as pd
+
+    table = pd.DataFrame(X).add_prefix("x").assign(time=y["followup"], event=y["case"])
+    return table if strata is None else table.assign(stratum=strata)

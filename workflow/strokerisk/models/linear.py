@@ -7,12 +7,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from strokerisk.arrays import Floats, Outcome
+from strokerisk.arrays import Floats, Indices, Outcome
 from strokerisk.errors import InputError
 from strokerisk.estimator import Estimator
 from strokerisk.metrics.discrimination import auc
 from strokerisk.outcome import cases_and_non_cases
-from strokerisk.solvers.solution import Solution
+from strokerisk.registry import Context
 
 Setting = dict[str, float]
 
@@ -20,21 +20,30 @@ Setting = dict[str, float]
 class LinearModel(Estimator):
     """A score X·``coef_`` + ``intercept_`` that rises with risk.
 
-    ``solution_`` holds the objective and the solver's certificate.
+    ``solution_`` holds the objective and the solver's certificate. It is a ``Solution``, or for a
+    model that maps its features first, a ``Mapped`` one.
     """
 
     prespecified_setting: Setting | None = None
     """Tried before any tuned setting when the features were named in advance."""
 
+    required: Indices | tuple[()] = ()
+    """Columns that it needs whatever is selected. They are put before the selected ones."""
+
+    @classmethod
+    def configure(cls, context: Context, **options: Any) -> Self:
+        """Its settings are for ``grid``."""
+        return cls(**options)
+
     def grid(self, settings: dict[str, Any], y: Outcome) -> list[Setting]:
         """The settings to tune over, the simplest model first."""
         raise NotImplementedError
 
-    def fit_grid(self, X: Floats, y: Outcome, grid: Sequence[Setting]) -> list[Solution]:
+    def fit_grid(self, X: Floats, y: Outcome, grid: Sequence[Setting]) -> Sequence[Any]:
         """Solve at each setting, warm-starting along the way. For tuning: ``X`` is not checked."""
         raise NotImplementedError
 
-    def solve(self, X: Floats, y: Outcome) -> Solution:
+    def solve(self, X: Floats, y: Outcome) -> Any:
         """Solve at this estimator's own parameters."""
         return self.fit_grid(X, y, [{}])[0]
 
@@ -45,7 +54,7 @@ class LinearModel(Estimator):
             warnings.warn(f"{self!r} collapsed: it gives everyone the same score.", stacklevel=2)
         return self
 
-    def adopt(self, solution: Solution) -> Self:
+    def adopt(self, solution: Any) -> Self:
         """Become fitted, with a solution found elsewhere."""
         self.solution_, self.converged_ = solution, solution.converged
         self.coef_, self.intercept_ = solution.coef, float(solution.intercept)
@@ -55,6 +64,10 @@ class LinearModel(Estimator):
     def decision_function(self, X: ArrayLike) -> Floats:
         rows = self._new_rows(X)
         return self.solution_.scores(rows)
+
+    def predict(self, X: ArrayLike) -> Floats:
+        """The score again, as survival models give it: no rule calls someone a case."""
+        return self.decision_function(X)
 
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
         """The AUC."""

@@ -1,74 +1,133 @@
-"""Table 2: how close each imputer comes to hidden values, and the AUC that follows."""
+"""How close each imputer comes to hidden values: Table 2, and the earlier report's Tables 1, 5 and
+6.
+"""
 
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 
 from strokerisk.arrays import Floats, Indices
-from strokerisk.impute.quality import MEASURES, Quality
-from strokerisk.methods import Method, imputer_entry
+from strokerisk.impute.quality import Quality
+from strokerisk.methods import UNROUNDED, Method, imputer_entry
 from strokerisk.metrics.intervals import Estimate, average
-from strokerisk.report.results import Results
-from strokerisk.report.sheet import Sheet, interval
+from strokerisk.report.comparisons import published
+from strokerisk.report.results import Results, columns
+from strokerisk.report.sheet import Sheet, capitalised, interval
 
-_SHOWN = {"rmsd": "RMSD", "mad": "MAD", "bias": "Bias"}
+MEASURES = {"rmsd": "RMSD", "mad": "MAD", "bias": "Bias", "variance": "Proportionate variance"}
+_METHOD = (
+    "Errors come from hiding one feature at a time in each fold of the first split's training "
+    "rows. They are on each feature's min–max scale. MAD is the mean absolute deviation."
+)
 
 
-def imputation_table(
-    results: Results, methods: list[str], qualities: list[Quality]
-) -> tuple[pd.DataFrame, Sheet]:
-    """Every imputer on all features; and again on the fewer that one of them covers."""
-    scopes = sorted({len(each.covered): each.covered for each in qualities}.items(), reverse=True)
-    summary = results.summary(methods, "auc").to_dict("records")
-    records, rows = [], []
-    for count, columns in scopes:
-        for method, quality, figures in zip(methods, qualities, summary, strict=True):
-            label = imputer_entry(Method.parse(method).imputer).label
-            record: dict[str, Any] = {
-                "method": method,
-                "label": label[0].upper() + label[1:],
-                "features": count,
-            }
-            row = [record["label"], str(count)]
-            for measure in _SHOWN:
-                estimate = over_features(quality.errors[:, MEASURES.index(measure)], columns)
-                record |= zip(
-                    [measure, f"{measure}_lower", f"{measure}_upper"], estimate, strict=True
-                )
-                row.append(interval(*estimate, digits=4))
-            auc = [
-                interval(*results.estimate(method, "auc")),
-                results.shown_difference(method, "auc", methods[0]),
-            ]
-            rows.append([*row, *(auc if count == scopes[0][0] else ["", ""])])
-            records.append(figures | record)
-
-    notes = [
-        "RMSD, mean absolute deviation and bias come from hiding one feature at a time in each "
-        "fold of the first split's training rows. They are on each feature's min–max scale, "
-        "averaged over features. Discrete features are rounded. AUC is that of conservative mean "
-        "with the SVM."
-    ]
-    if len(scopes) > 1:
-        notes.append(
-            f"Regularised EM runs on {scopes[1][0]} features, and the rest get their median. The "
-            "lower rows compare the imputers on those features alone."
-        )
-    notes += [
-        f"{record['label']} stopped short of its tolerance in some folds."
-        for record, quality in zip(records, qualities, strict=False)
-        if not quality.converged
-    ]
-    header = ["Imputation", "Features", *_SHOWN.values(), "Test AUC", "Difference from the median"]
-    sheet = Sheet("Table 2. Imputation", header, rows, notes + results.notes(methods))
-    leading = ["method", "label", "features"]
-    table = pd.DataFrame(records).rename(
+def imputation_table(results: Results, qualities: list[Quality]) -> tuple[pd.DataFrame, Sheet]:
+    """Table 2."""
+    methods, records = results.methods, []
+    summary = results.summary(methods).rename(
         columns={"mean": "auc", "lower": "auc_lower", "upper": "auc_upper"}
     )
-    return table[[*leading, *table.columns.drop(leading)]], sheet
+    for scope in _scopes(qualities):
+        for method, quality in zip(methods, qualities, strict=True):
+            record = _identity(method, scope)
+            for measure in ("rmsd", "mad", "bias"):
+                record |= columns(measure, _over_features(quality.by_fold(measure), scope))
+            records.append(record)
+    table = pd.DataFrame(records).merge(summary.drop(columns="label"), on="method", how="left")
+
+    blanks = [""] * (len(table) - len(methods))
+    shown = {"Imputation": list(table["label"]), "Features": list(map(str, table["features"]))}
+    for measure in ("rmsd", "mad", "bias"):
+        estimates = table[[measure, f"{measure}_lower", f"{measure}_upper"]].to_numpy()
+        shown[MEASURES[measure]] = [interval(mean, low, high, 4) for mean, low, high in estimates]
+    shown["Test AUC"] = [interval(*results.estimate(name, "auc")) for name in methods] + blanks
+    shown["Change from the median"] = [
+        results.shown_difference(name, "auc", methods[0]) for name in methods
+    ] + blanks
+    shown["Published AUC"] = published(results, methods, "auc") + blanks
+    notes = [
+        _METHOD,
+        "Discrete features are rounded. AUC is that of conservative mean with the SVM.",
+    ]
+    notes += [*_caveats(methods, qualities), *results.notes()]
+    return table, Sheet.of(results.settings["title"], shown, notes)
 
 
-def over_features(errors: Floats, columns: Indices) -> Estimate:
+def quality_table(settings: dict[str, Any], qualities: list[Quality]) -> tuple[pd.DataFrame, Sheet]:
+    """Every measure, in training and test rows: its maximum, average and minimum over features."""
+    records = []
+    for scope in _scopes(qualities):
+        for method, quality in zip(settings["methods"], qualities, strict=True):
+            for measure in MEASURES:
+                for rows in ("train", "test"):
+                    errors = quality.by_fold(measure, UNROUNDED not in method, rows == "train")
+                    by_feature = pd.DataFrame(errors[:, scope]).mean()
+                    record = _identity(method, scope) | {
+                        "rows": rows,
+                        "measure": measure,
+                        "maximum": by_feature.max(),
+                    }
+                    records.append(
+                        record
+                        | _over_features(errors, scope)._asdict()
+                        | {"minimum": by_feature.min()}
+                    )
+    table = pd.DataFrame(records)
+
+    cells = table[["mean", "minimum", "maximum"]].apply(
+        lambda row: interval(*row).replace("(", "[").replace(")", "]"), axis=1
+    )
+    wide = (
+        table.assign(cell=cells)
+        .pivot_table("cell", ["features", "label", "rows"], "measure", "first", sort=False)
+        .reset_index()
+    )
+    shown = {
+        "Imputation": list(wide["label"]),
+        "Features": list(map(str, wide["features"])),
+        "Rows": list(wide["rows"]),
+    }
+    shown |= {label: list(wide[measure]) for measure, label in MEASURES.items()}
+    notes = [
+        (
+            "Each cell is the average over features, and in brackets their range; the CSV file "
+            "has each average's 95% interval."
+        ),
+        _METHOD,
+        "Proportionate variance is the fills' variance over the true values'. In training rows the "
+        "hot deck can be its own donor, so its error there says nothing.",
+        *_caveats(settings["methods"], qualities),
+    ]
+    return table, Sheet.of(settings["title"], shown, notes)
+
+
+def _scopes(qualities: list[Quality]) -> list[Indices]:
+    """All features; and again the fewer that one imputer covers."""
+    by_size = {len(quality.covered): quality.covered for quality in qualities}
+    return [by_size[size] for size in sorted(by_size, reverse=True)]
+
+
+def _identity(method: str, scope: Indices) -> dict[str, Any]:
+    label = capitalised(imputer_entry(Method.parse(method).imputer).label)
+    return {"method": method, "label": label, "features": len(scope)}
+
+
+def _caveats(methods: list[str], qualities: list[Quality]) -> Iterator[str]:
+    for scope in _scopes(qualities)[1:]:
+        yield (
+            f"Regularised EM runs on {len(scope)} features, and the rest get their median. The "
+            "lower rows compare the imputers on those features alone."
+        )
+    for method, quality in zip(methods, qualities, strict=True):
+        if not quality.converged:
+            yield (
+                f"{_identity(method, quality.covered)['label']} stopped short of its tolerance "
+                f"in some folds."
+            )
+
+
+def _over_features(errors: Floats, scope: Indices) -> Estimate:
     """The average over features in each fold (a row of ``errors``), then over the folds."""
-    by_fold = pd.DataFrame(errors[:, columns]).mean(axis=1).dropna()
+    by_fold = pd.DataFrame(errors[:, scope]).mean(axis=1).dropna()
     return average(by_fold, 1 / (len(errors) - 1))

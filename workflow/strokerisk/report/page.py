@@ -7,6 +7,7 @@ from typing import Any
 from jinja2 import Environment, StrictUndefined
 
 from strokerisk.cohort.cohort import Cohort
+from strokerisk.report.counts import endings
 from strokerisk.report.sheet import Sheet
 
 
@@ -18,13 +19,10 @@ def render_page(
     settings: dict[str, Any],
 ) -> str:
     """``figures`` gives each PNG file's caption. Only counts are taken from the cohort."""
-    y = cohort.outcome(settings["horizon"], "weighted")
     counts = {
-        "people": len(y),
-        "features": len(cohort.names),
-        "cases": int(y["case"].sum()),
-        "competing": int((cohort.competing & (cohort.time <= settings["horizon"])).sum()),
-        "lost": int((y["weight"] == 0).sum()),
+        "people": f"{len(cohort.ids):,}",
+        "features": f"{len(cohort.names):,}",
+        "endings": endings(cohort, settings["horizon"], settings["min_count"]),
     }
     images = {
         caption: base64.b64encode(Path(path).read_bytes()).decode()

@@ -1,68 +1,77 @@
 """A study's test figures, averaged over its splits."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from strokerisk.methods import TRUE_RISK, label_of
+from strokerisk.methods import COX_SVMS, TRUE_RISK
 from strokerisk.metrics.intervals import Estimate, average
 from strokerisk.report.sheet import interval
 
-COLUMNS = [
-    "method",
-    "label",
-    *Estimate._fields,
-    "difference",
-    "difference_lower",
-    "difference_upper",
-]
+_NOTHING = Estimate(np.nan, np.nan, np.nan)
 
 
 class Results:
-    """Reads ``performance.csv`` and ``fits.csv``."""
+    """The rows of one table, from ``performance.csv`` and ``fits.csv``."""
 
     def __init__(self, performance: str, fits: str, settings: dict[str, Any]) -> None:
-        self._values = (
-            pd.read_csv(performance).set_index(["method", "metric", "split"])["value"].sort_index()
-        )
-        self._fits = pd.read_csv(fits, dtype={"warnings": str})
-        self._evaluation, self._outcome_notes = (
-            settings["evaluation"],
-            settings["notices"]["outcome"],
-        )
+        self.settings, self._fits = settings, pd.read_csv(fits, dtype={"warnings": str})
+        in_training = self._fits.melt(["method", "split"], "train_accuracy", "metric")
+        figures = pd.concat([pd.read_csv(performance), in_training])
+        self._values = figures.set_index(["method", "metric", "split"])["value"].sort_index()
         self.reference: str | None = settings["reference"]
-
-    def with_ceiling(self, methods: list[str]) -> list[str]:
-        return methods + [TRUE_RISK] * (TRUE_RISK in self._values.index)
+        self.labels: dict[str, str] = settings["labels"]
+        self.methods: list[str] = settings["methods"]
+        self.ceiling = [TRUE_RISK] * (
+            TRUE_RISK in self._values.index and not all(map(_at_visits, self.methods))
+        )
 
     def estimate(self, method: str, metric: str) -> Estimate:
-        return average(self._values[method, metric], holdout_ratio(self._evaluation), (0, 1))
+        if (method, metric) not in self._values.index:
+            return _NOTHING
+        return average(
+            self._values[method, metric], holdout_ratio(self.settings["evaluation"]), (0, 1)
+        )
 
-    def difference(self, method: str, metric: str, reference: str | None) -> Estimate:
-        """Paired by split."""
-        if reference is None:
-            return Estimate(np.nan, np.nan, np.nan)
-        differences = self._values[method, metric] - self._values[reference, metric]
-        return average(differences, holdout_ratio(self._evaluation), (-1, 1))
+    def difference(self, method: str, metric: str, other: str | None) -> Estimate:
+        """Paired by split, and only between methods that were scored on the same people."""
+        if other is None or _at_visits(method) != _at_visits(other):
+            return _NOTHING
+        differences = self._values[method, metric] - self._values[other, metric]
+        return average(differences, holdout_ratio(self.settings["evaluation"]), (-1, 1))
 
-    def summary(self, methods: Iterable[str], metric: str) -> pd.DataFrame:
-        rows = [
-            [
-                name,
-                label_of(name),
-                *self.estimate(name, metric),
-                *self.difference(name, metric, self.reference),
-            ]
-            for name in methods
-        ]
-        return pd.DataFrame(rows, columns=COLUMNS)
+    def shown_difference(self, method: str, metric: str, other: str | None) -> str:
+        return (
+            "reference"
+            if method == other
+            else interval(*self.difference(method, metric, other), sign="+")
+        )
 
-    def shown_difference(self, method: str, metric: str, reference: str | None) -> str:
-        if method == reference:
-            return "reference"
-        return interval(*self.difference(method, metric, reference), sign="+")
+    def published(self, method: str, metric: str) -> float:
+        return (self.settings["published"] or {}).get(metric, {}).get(method, np.nan)
+
+    def summary(self, methods: list[str]) -> pd.DataFrame:
+        """The first metric with its difference from the reference; then whatever else the table
+        has.
+        """
+        (metric, *others), against, rows = self.settings["metrics"], self.settings["against"], []
+        for name in methods:
+            row = {
+                "method": name,
+                "label": self.labels[name],
+                **self.estimate(name, metric)._asdict(),
+            }
+            row |= columns("difference", self.difference(name, metric, self.reference))
+            for other in others:
+                row |= columns(other, self.estimate(name, other))
+            if against:
+                row["compared_with"] = against.get(name)
+                row |= columns("change", self.difference(name, metric, against.get(name)))
+            if self.settings["published"]:
+                row["published"] = self.published(name, metric)
+            rows.append(row)
+        return pd.DataFrame(rows)
 
     def size(self, method: str) -> str:
         """The median number of features, and their range if it varies."""
@@ -71,18 +80,32 @@ class Results:
             return "".join(map(str, sizes.unique()))
         return f"{sizes.median():g} ({sizes.min()} to {sizes.max()})"
 
-    def notes(self, methods: Iterable[str]) -> list[str]:
-        """How the figures were averaged, how deaths count, and any fit that needs a caveat."""
-        splits = self._evaluation["splits"]
+    def notes(self) -> list[str]:
+        """The table's own, how it was averaged, caveats about fits, and how deaths count."""
+        splits = self.settings["evaluation"]["splits"]
         averaging = (
             f"Means over {splits} test sets, with 95% Nadeau–Bengio intervals; differences are "
             "paired by split, and not corrected for the number of comparisons."
         )
-        notes = [averaging if splits > 1 else "One test set, which gives no intervals."]
-        flagged = self._fits[self._fits["method"].isin([*methods, self.reference])]
-        for (method, warning), fits in flagged.groupby(["method", "warnings"]):
-            notes.append(f"{label_of(method)}, in {len(fits)} of {splits} splits: {warning}.")
-        return notes + self._outcome_notes
+        notes = [
+            *self.settings["notes"],
+            averaging if splits > 1 else "One test set, which gives no intervals.",
+        ]
+        if published := self.settings["published"]:
+            notes.append(f"Published figures are from {published['source']}.")
+        fits = self._fits[self._fits["method"].isin([*self.methods, self.reference])]
+        counts = fits.groupby(["warnings", "method"]).size()
+        for (warning, count), methods in counts.reset_index(name="splits").groupby(
+            ["warnings", "splits"]
+        ):
+            names = "; ".join(self.labels[name] for name in methods["method"])
+            names = "Every method" if len(methods) == fits["method"].nunique() > 1 else names
+            notes.append(f"{names}, in {count} of {splits} splits: {warning}.")
+        return notes + self.settings["notices"]["outcome"]
+
+
+def columns(name: str, estimate: Estimate) -> dict[str, float]:
+    return dict(zip([name, f"{name}_lower", f"{name}_upper"], estimate, strict=True))
 
 
 def holdout_ratio(evaluation: dict[str, Any]) -> float:
@@ -91,3 +114,7 @@ def holdout_ratio(evaluation: dict[str, Any]) -> float:
         1 / evaluation["splits"] if evaluation["scheme"] == "kfold" else evaluation["test_fraction"]
     )
     return float(held_out / (1 - held_out))
+
+
+def _at_visits(method: str) -> bool:
+    return method in COX_SVMS or "@visit" in method

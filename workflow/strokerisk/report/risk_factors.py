@@ -10,7 +10,7 @@ ROWS = 40
 
 
 def risk_factor_table(
-    found: Associations, hand_picked: list[str], test_to_train: float
+    found: Associations, title: str, hand_picked: list[str], test_to_train: float
 ) -> tuple[pd.DataFrame, Sheet]:
     means = found.scores.mean(axis=1).round(12).sort_values(ascending=False, kind="stable")
     best = found.features.loc[means.index[:ROWS]]
@@ -27,7 +27,13 @@ def risk_factor_table(
             best[["direction", "missing", "sparse"]].reset_index(drop=True),
         ],
         axis=1,
-    ).assign(hand_picked=best["source"].isin(hand_picked).to_numpy(), noise_floor=found.noise_floor)
+    ).assign(
+        hand_picked=best["source"]
+        .str.casefold()
+        .isin(list(map(str.casefold, hand_picked)))
+        .to_numpy(),
+        noise_floor=found.noise_floor,
+    )
 
     rows = [
         [
@@ -50,6 +56,4 @@ def risk_factor_table(
         f"† Hand-picked. ‡ Sparse: under {SPARSE:.0%} of people differ from the median. Such a "
         "feature scores about 0.5 whatever its worth, which is above other noise.",
     ]
-    return figures, Sheet(
-        "Table 6. The features most associated with the outcome", header, rows, notes
-    )
+    return figures, Sheet(title, header, rows, notes)

@@ -33,6 +33,14 @@ class Sheet(NamedTuple):
     rows: list[list[str]]
     notes: list[str]
 
+    @classmethod
+    def of(cls, title: str, columns: dict[str, list[str]], notes: list[str]) -> "Sheet":
+        """From columns by heading, less any that is wholly blank."""
+        columns = {heading: cells for heading, cells in columns.items() if any(cells) or not cells}
+        return cls(
+            title, list(columns), list(map(list, zip(*columns.values(), strict=True))), notes
+        )
+
 
 def write_table(
     paths: Mapping[str, str], figures: pd.DataFrame, sheet: Sheet, notices: dict[str, Any]
@@ -51,6 +59,20 @@ def write_csv(path: str, table: pd.DataFrame, stamp: str = "") -> None:
     for name in table.select_dtypes("object"):
         table[name] = table[name].map({cell: _inert(cell) for cell in table[name].unique()})
     table.to_csv(path, index=False, lineterminator="\n")
+
+
+def read_csv(path: str) -> pd.DataFrame:
+    """Read back what ``write_csv`` wrote."""
+    table = pd.read_csv(
+        path, dtype={"label": str, "feature": str}, keep_default_na=False, na_values=[""]
+    )
+    for name in table.columns.intersection(["label", "feature"]):
+        table[name] = table[name].str.replace(r"^'(?=[=+\-@])", "", regex=True)
+    return table
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def interval(mean: float, lower: float, upper: float, digits: int = 3, sign: str = "") -> str:
@@ -93,4 +115,4 @@ def latex(sheet: Sheet) -> str:
 
 
 def _inert(cell: object) -> object:
-    return re.sub(r"^(?!-[\d.]+$)(?=[=+\-@\t\r])", "'", cell) if isinstance(cell, str) else cell
+    return re.sub(r"^(?![+-][\d.]+$)(?=[=+\-@\t\r])", "'", cell) if isinstance(cell, str) else cell

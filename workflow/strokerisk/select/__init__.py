@@ -1,9 +1,17 @@
 """The feature selectors: scikit-learn transformers that also offer candidates for tuning."""
 
+from dataclasses import replace
+
 from strokerisk.registry import SelectorEntry
 
 _SEEDED = ("evaluation.seed",)
 _PATH = ("tuning.path_length", "tuning.prefilter")
+_FORWARD = SelectorEntry(
+    "select.forward:ForwardSelector",
+    "forward search",
+    settings=("tuning.forward_alpha", "tuning.prefilter"),
+    needs="{imputer}+l1lr",
+)
 
 SELECTORS = {
     "cm": SelectorEntry(
@@ -31,12 +39,31 @@ SELECTORS = {
         penalise_overfit=True,
     ),
     "l1lr": SelectorEntry("select.l1:L1LogisticSelector", "L1 logistic regression", settings=_PATH),
-    "l1cox": SelectorEntry("select.l1:L1CoxSelector", "L1 Cox", settings=_PATH, own_model="cox"),
-    "forward": SelectorEntry(
-        "select.forward:ForwardSelector",
-        "forward search",
-        settings=("tuning.forward_alpha", "tuning.prefilter"),
+    "l1cox": SelectorEntry(
+        "select.l1:L1CoxSelector", "L1 Cox", settings=_PATH, own_model="cox", own_label="L1 penalty"
+    ),
+    "l1_cm": SelectorEntry(
+        "select.pruned:PrunedSelector",
+        "conservative mean after L1 pruning",
+        settings=_SEEDED,
         needs="{imputer}+l1lr",
+        sized=True,
+        penalise_overfit=True,
+    ),
+    "forward": _FORWARD,
+    "forward_manual": replace(
+        _FORWARD,
+        label="forward search from the hand-picked",
+        settings=(*_FORWARD.settings, "manual_features"),
+    ),
+    "forward_cm": replace(_FORWARD, label="forward search on μ − σ", options={"caution": 1.0}),
+    "published": SelectorEntry(
+        "select.given:PublishedSelector",
+        "published features",
+        settings=("cox.coefficients",),
+        prespecified=True,
+        own_model="cox",
+        own_label="published coefficients",
     ),
     "manual": SelectorEntry(
         "select.given:GivenSelector",

@@ -8,6 +8,7 @@ from strokerisk.arrays import Floats, Indices, Mask, Outcome
 from strokerisk.metrics.discrimination import aucs
 from strokerisk.models.linear import cases_first, require_positive
 from strokerisk.registry import Context
+from strokerisk.select.given import hand_picked
 from strokerisk.select.l1 import l1_path
 from strokerisk.select.selector import Selector, best_first
 from strokerisk.solvers.forward import Extensions
@@ -18,9 +19,14 @@ from strokerisk.tuning import Candidates
 class ForwardSelector(Selector):
     """Adds the feature that most raises the SVM's cross-validated AUC, until none is left.
 
-    It searches ``columns``; or by default the first ``prefilter`` to enter the L1 logistic path.
-    ``ranking_`` is the order of addition, ``curve_`` the AUC after each, and the best prefix is
+    ``ranking_`` is the order of addition, ``curve_`` the merit after each, and the best prefix is
     kept. That curve chose the features, so it flatters them.
+
+    Args:
+        columns: those to search; by default the first ``prefilter`` to enter the L1 logistic path.
+        start: columns to begin with, which are always kept.
+        caution: the merit is the folds' mean AUC less this many standard deviations.
+        patience: stop after this many steps without a gain.
     """
 
     def __init__(
@@ -28,35 +34,48 @@ class ForwardSelector(Selector):
         alpha: float = 0.1,
         prefilter: int = 200,
         columns: Indices | None = None,
+        start: Indices | tuple[int, ...] = (),
+        caution: float = 0.0,
+        patience: int | None = None,
         n_folds: int = 10,
         seed: int = 0,
     ) -> None:
         self.alpha = alpha
         self.prefilter = prefilter
         self.columns = columns
+        self.start = start
+        self.caution = caution
+        self.patience = patience
         self.n_folds = n_folds
         self.seed = seed
 
     @classmethod
     def configure(cls, context: Context, **options: Any) -> Self:
         columns = context.needed.ranking_[: context.settings["prefilter"]]
-        return cls(context.settings["forward_alpha"], columns=columns, **options)
+        start = hand_picked(context) if "manual_features" in context.settings else ()
+        return cls(context.settings["forward_alpha"], columns=columns, start=start, **options)
 
     def _select(self, X: Floats, y: Outcome, folds: Indices) -> None:
         require_positive(alpha=self.alpha, prefilter=self.prefilter)
-        columns = np.sort(self._searched(X, y))
-        X = X.take(columns, axis=1)
+        columns = np.union1d(self._searched(X, y), self.start).astype(np.int64)
+        X, forced = X.take(columns, axis=1), np.isin(columns, self.start)
         searches = [FoldSearch(X, y, folds == fold, self.alpha) for fold in range(folds.max() + 1)]
-        order, curve = searches[0].extensions.order, []
+        order, curve, kept = searches[0].extensions.order, [], 1
         for size in range(len(columns)):
-            merit = np.mean([search.try_candidates() for search in searches], axis=0)
+            by_fold = [search.try_candidates() for search in searches]
+            merit = np.mean(by_fold, axis=0) - self.caution * np.std(by_fold, axis=0)
             by_column = np.argsort(order[size:])
-            best = int(by_column[best_first(merit[by_column])[0]])
+            # No merit is near 10, so the starting columns come first.
+            best = int(by_column[best_first((merit + 10 * forced[order[size:]])[by_column])[0]])
             curve.append(merit[best])
             for search in searches:
                 search.choose(best)
-        self.ranking_, self.curve_ = columns[order], np.array(curve)
-        self.selected_ = self.ranking_[: best_first(self.curve_)[0] + 1]
+            if size < forced.sum() or curve[-1] > curve[kept - 1] + 1e-12:
+                kept = size + 1
+            elif size + 1 - kept == self.patience:
+                break
+        self.ranking_, self.curve_ = columns[order[: len(curve)]], np.array(curve)
+        self.selected_ = self.ranking_[:kept]
         self.candidates_ = Candidates.fixed(self.selected_, folds)
         self.converged_ = all(search.extensions.converged for search in searches)
 

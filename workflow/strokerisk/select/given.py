@@ -8,6 +8,7 @@ from strokerisk.arrays import Floats, Indices, Outcome
 from strokerisk.errors import InputError
 from strokerisk.registry import Context
 from strokerisk.select.selector import Selector
+from strokerisk.solvers.solution import Solution
 from strokerisk.tuning import Candidates
 
 
@@ -42,9 +43,31 @@ class ReusedSelector(Selector):
         self.candidates_ = self.candidates
 
 
+class PublishedSelector(GivenSelector):
+    """Keeps the features of a published model, whose coefficients are its ``solution_``."""
+
+    def __init__(self, columns: Indices, coef: Floats) -> None:
+        self.columns = columns
+        self.coef = coef
+
+    @classmethod
+    def configure(cls, context: Context, **options: Any) -> Self:
+        given = {name.casefold(): coef for name, coef in context.settings["coefficients"].items()}
+        training, names = context.training, [name.casefold() for name in context.training.names]
+        columns = np.flatnonzero(np.isin(names, list(given)))
+        if not len(columns):
+            raise InputError("No feature of cox.coefficients varies in one split's training rows.")
+        return cls(columns, np.array([given.get(name, 0) for name in names]) * training.scale)
+
+    def _select(self, X: Floats, y: Outcome, folds: Indices) -> None:
+        super()._select(X, y, folds)
+        self.solution_ = Solution(self.coef, 0.0, np.nan, np.nan, converged=True)
+        self.setting_: dict[str, float] = {}
+
+
 def hand_picked(context: Context) -> Indices:
     """The features that come from the study's ``manual_features``."""
-    columns = np.flatnonzero(np.isin(context.sources, context.settings["manual_features"]))
+    columns = context.training.columns_from(context.settings["manual_features"])
     if not len(columns):
         raise InputError("No column of manual_features varies in one split's training rows.")
     return columns

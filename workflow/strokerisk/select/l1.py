@@ -42,7 +42,7 @@ def l1_path(X: Floats, y: Outcome, loss: Loss, length: int, prefilter: int) -> P
 
 
 class _L1Selector(Selector):
-    """``ranking_`` is the order of entry. ``solution_`` is the model at the chosen ``penalty_``."""
+    """``ranking_`` is the order of entry. ``solution_`` is the model at the chosen ``setting_``."""
 
     _loss: Callable[[Outcome], Loss]
 
@@ -66,7 +66,7 @@ class _L1Selector(Selector):
         everything = Candidates.fixed(np.arange(X.shape[1]), folds)
         curves = cross_validate(fit_path, X, y, folds, everything)
         _, best = curves.preferences()[0]
-        self.penalty_, self.solution_ = float(path.penalties[best]), path.solutions[best]
+        self.setting_, self.solution_ = {"l1": float(path.penalties[best])}, path.solutions[best]
         self.ranking_, self.selected_ = path.entry_order, _non_zero(path.solutions[best:])
         by_fold = [_non_zero(solutions[best:]) for solutions in fold_paths]
         self.candidates_ = Candidates(self.selected_, by_fold)

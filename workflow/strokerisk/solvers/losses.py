@@ -1,7 +1,7 @@
 """The logistic and Cox losses, as functions of a linear score.
 
-Both Hessians are a weighted Gram matrix less a few outer products, and neither loss changes when a
-constant is added to every score, so one solver serves both.
+Every Hessian is a weighted Gram matrix less a few outer products, and no loss changes when a
+constant is added to every score, so one solver serves all.
 """
 
 from typing import NamedTuple, Protocol
@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import expit
 
 from strokerisk.arrays import Floats, Indices, Outcome
-from strokerisk.outcome import cases_and_non_cases
+from strokerisk.outcome import COMPETING, cases_and_non_cases
 
 
 class Point(NamedTuple):
@@ -64,7 +64,8 @@ class LogisticLoss:
 class CoxLoss:
     """The negative partial log-likelihood per person, with Breslow's ties."""
 
-    def __init__(self, y: Outcome) -> None:
+    def __init__(self, y: Outcome, people: int | None = None) -> None:
+        people = people or len(y)
         times, events = np.unique(-y["followup"][y["case"]], return_counts=True)
         # Latest first, so that each risk set is a prefix. Those who left before the first event
         # are in no risk set.
@@ -72,15 +73,14 @@ class CoxLoss:
         ends = np.searchsorted(-y["followup"][order], times, side="right")
         self.rows, self.sizes = order[: ends[-1]], np.diff(ends, prepend=0)
         self.starts = ends - self.sizes
-        self.events = events / len(y)
-        self.case = y["case"][self.rows] / len(y)
+        self.events = events / people
+        self.case = y["case"][self.rows] / people
 
     def at(self, scores: Floats) -> Point:
         shifted = scores - scores.max()
         hazard = np.exp(np.maximum(shifted, -600))
         at_risk = self._risk_set_sums(hazard)
-        baseline = np.cumsum((self.events / at_risk)[::-1])[::-1]
-        expected = hazard * np.repeat(baseline, self.sizes)
+        expected = hazard * self._exposure(self.events / at_risk)
         value = self.events @ np.log(at_risk) - self.case @ shifted
         return Point(float(value), expected - self.case, expected, hazard, 0.0)
 
@@ -90,3 +90,66 @@ class CoxLoss:
 
     def _risk_set_sums(self, values: Floats) -> Floats:
         return np.cumsum(np.add.reduceat(values, self.starts, axis=-1), axis=-1)
+
+    def _exposure(self, increments: Floats) -> Floats:
+        """Each person's sum of the baseline hazard's increments, over the risk sets they are in."""
+        return np.repeat(np.cumsum(increments[::-1])[::-1], self.sizes)
+
+
+class FineGrayLoss(CoxLoss):
+    """Fine and Gray's loss: someone with a competing event stays in the later risk sets.
+
+    At time t they count G(t)/G(their own time), which is their censoring weight over that of t's
+    cases.
+    """
+
+    def __init__(self, y: Outcome) -> None:
+        super().__init__(y)
+        self.rows = np.argsort(-y["followup"], kind="stable")
+        y = y[self.rows]
+        self.case, self._ends = y["case"] / len(y), self.starts + self.sizes
+        self._lingering = y["weight"] * (y["status"] == COMPETING)
+        cases = np.flatnonzero(y["case"])
+        self._uncensored = 1 / y["weight"][cases[np.searchsorted(cases, self.starts)]]
+
+    def _risk_set_sums(self, values: Floats) -> Floats:
+        lingering = np.cumsum(values * self._lingering, axis=-1)
+        earlier = lingering[..., -1:] - lingering[..., self._ends - 1]
+        return np.cumsum(values, axis=-1)[..., self._ends - 1] + self._uncensored * earlier
+
+    def _exposure(self, increments: Floats) -> Floats:
+        sizes = np.append(self.sizes, len(self.rows) - self._ends[-1])
+        until = np.append(np.cumsum(increments[::-1])[::-1], 0)
+        after = np.append(0, np.cumsum(increments * self._uncensored))
+        return np.repeat(until, sizes) + self._lingering * np.repeat(after, sizes)
+
+
+class StratifiedLoss:
+    """The Cox loss with a baseline hazard for each stratum. Strata without a case add nothing."""
+
+    def __init__(self, y: Outcome, strata: Indices) -> None:
+        members = [np.flatnonzero(strata == stratum) for stratum in np.unique(strata[y["case"]])]
+        self._losses = [CoxLoss(y[rows], len(y)) for rows in members]
+        used = [rows[loss.rows] for rows, loss in zip(members, self._losses, strict=True)]
+        self.rows, self._cuts = (
+            np.concatenate(used),
+            np.cumsum([len(rows) for rows in used[:-1]], dtype=int),
+        )
+
+    def at(self, scores: Floats) -> Point:
+        parts = zip(self._losses, np.split(scores, self._cuts), strict=True)
+        values, slopes, bends, risks, _ = zip(*(loss.at(part) for loss, part in parts), strict=True)
+        return Point(sum(values), np.hstack(slopes), np.hstack(bends), np.hstack(risks), 0.0)
+
+    def means(self, columns: Floats, point: Point) -> Floats:
+        parts = (
+            self._losses,
+            np.split(columns, self._cuts, axis=1),
+            np.split(point.risk, self._cuts),
+        )
+        return np.hstack(
+            [
+                loss.means(own, point._replace(risk=risk))
+                for loss, own, risk in zip(*parts, strict=True)
+            ]
+        )

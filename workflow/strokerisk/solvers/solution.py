@@ -1,6 +1,6 @@
 """What a solver returns."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,3 +25,31 @@ class Solution(NamedTuple):
     def scores(self, X: Floats) -> Floats:
         # Not BLAS, which may round equal rows differently and so break their tie.
         return np.asarray(np.einsum("ij,j->i", X, self.coef) + self.intercept)
+
+
+class Mapped(NamedTuple):
+    """A solution whose score is linear in some map of the features, and not in those themselves.
+
+    Attributes:
+        mapping: has ``apply(X)``.
+        coef: one for each feature, NaN where the feature has no coefficient of its own.
+    """
+
+    mapping: Any
+    linear: Solution
+    coef: Floats
+
+    @property
+    def intercept(self) -> float:
+        return self.linear.intercept
+
+    @property
+    def converged(self) -> bool:
+        return self.linear.converged
+
+    @property
+    def degenerate(self) -> bool:
+        return self.linear.degenerate
+
+    def scores(self, X: Floats) -> Floats:
+        return self.linear.scores(self.mapping.apply(X))

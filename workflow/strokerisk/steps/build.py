@@ -10,5 +10,5 @@ Step = dict[str, Any]
 
 
 def build(step: Step, training: Training, needed: Any = None) -> Any:
-    context = Context(step["settings"], training.sources, needed)
+    context = Context(step["settings"], training, needed)
     return resolve(step["target"]).configure(context, **step["options"])

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.base import clone
 
+from strokerisk.arrays import Floats
+from strokerisk.metrics.classification import accuracy, youden_threshold
 from strokerisk.models.linear import LinearModel, Setting
-from strokerisk.registry import resolve
 from strokerisk.solvers.solution import Solution
-from strokerisk.steps.build import Step
+from strokerisk.steps.build import Step, build
 from strokerisk.steps.split import Training
 from strokerisk.tuning import Candidates, Curves, cross_validate
 
@@ -19,6 +20,7 @@ class Fit(NamedTuple):
 
     Attributes:
         position: of the chosen size and setting in ``curves``, if they were tuned.
+        threshold: the score that best tells cases from non-cases in the training rows.
         warnings: what a reader of the results must be told about this fit.
     """
 
@@ -28,26 +30,43 @@ class Fit(NamedTuple):
     warnings: list[str]
     curves: Curves | None = None
     position: tuple[int, int] | None = None
+    threshold: float = np.nan
+    train_accuracy: float = np.nan
+
+    def scores(self, X: Floats) -> Floats:
+        """``X`` has all the split's features, prepared."""
+        return self.model.decision_function(X.take(self.features.columns, axis=1))
 
 
-def fit_split(step: Step, training: Training, selector: Any, shared: Fit | None = None) -> Fit:
+def fit_split(
+    step: Step, training: Training, selector: Any, shared: Fit | None = None, inner: bool = False
+) -> Fit:
     """Take the best size and setting that is not degenerate, in any fold or in the refit.
 
     ``shared`` is another method's fit of the same candidates and grid, whose curves serve here.
+    An ``inner`` fit only gives out-of-fold scores, and keeps to the solver that tuning uses.
     """
-    model = resolve(step["target"])(**step["options"])
-    X, y, candidates = training.X, training.y, selector.candidates_
+    fit = _choose(step, training, selector, shared, inner)
+    scores = fit.scores(training.X)
+    threshold = youden_threshold(training.y, scores)
+    return fit._replace(threshold=threshold, train_accuracy=accuracy(training.y, scores, threshold))
+
+
+def _choose(step: Step, training: Training, selector: Any, shared: Fit | None, inner: bool) -> Fit:
+    model, X, y = build(step, training), training.X, training.y
+    candidates = selector.candidates_.after(model.required)
+    sizes = [size + len(model.required) for size in step["sizes"]]
     warnings = [] if selector.converged_ else ["the selector stopped short of its tolerance"]
 
     def refit(features: Candidates, setting: Setting) -> Fit:
-        fitted = clone(model).set_params(**setting)
-        fitted.adopt(fitted.solve(X.take(features.columns, axis=1), y))
+        fitted, chosen = clone(model).set_params(**setting), X.take(features.columns, axis=1)
+        fitted.adopt(model.fit_grid(chosen, y, [setting])[0] if inner else fitted.solve(chosen, y))
         short = [] if fitted.converged_ else ["the final fit stopped short of its tolerance"]
         return Fit(fitted, features, setting, warnings + short)
 
     if step["own_model"]:
         solution = selector.solution_._replace(coef=selector.solution_.coef[candidates.columns])
-        return Fit(model.adopt(solution), candidates, {"l1": selector.penalty_}, warnings)
+        return Fit(model.adopt(solution), candidates, selector.setting_, warnings)
     if step["prespecified"] and model.prespecified_setting:
         fit = refit(candidates, model.prespecified_setting)
         if not fit.model.solution_.degenerate:
@@ -58,7 +77,7 @@ def fit_split(step: Step, training: Training, selector: Any, shared: Fit | None 
     curves = shared.curves if shared else None
     if curves is None:
         fit_grid = partial(model.fit_grid, grid=grid)
-        curves = cross_validate(fit_grid, X, y, training.folds, candidates, step["sizes"])
+        curves = cross_validate(fit_grid, X, y, training.folds, candidates, sizes)
     if not curves.converged:
         warnings.append("a fit during tuning stopped short of its tolerance")
     for size, setting in curves.preferences(step["penalise_overfit"]):

@@ -1,5 +1,6 @@
 """Filling and standardising a split's features."""
 
+from copy import copy
 from typing import Any, NamedTuple
 
 from strokerisk.arrays import Floats
@@ -25,7 +26,12 @@ class Preparation(NamedTuple):
 def impute_split(
     step: Step, training: Training, needed: Any = None
 ) -> tuple[Preparation, Training]:
-    imputer = build(step, training, needed)
-    filled = imputer.fit_transform(training.X)
+    if isinstance(needed, Preparation):  # the same imputer, which differs only in its rounding
+        imputer = copy(needed.imputer).set_params(**step["options"])
+    else:
+        imputer = build(step, training, needed).fit(training.X)
+    filled = imputer.transform(training.X)
     preparation = Preparation(imputer, filled.mean(axis=0), filled.std(axis=0))
-    return preparation, training._replace(X=preparation.standardise(filled))
+    return preparation, training._replace(
+        X=preparation.standardise(filled), scale=preparation.scale
+    )

@@ -1,18 +1,27 @@
 """Applying saved fits to the rows that they never saw."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from strokerisk.arrays import Floats
-from strokerisk.methods import TRUE_RISK
+from strokerisk.methods import TRUE_RISK, Method
+from strokerisk.metrics.classification import accuracy
 from strokerisk.metrics.discrimination import auc, concordance
+from strokerisk.steps.cox_svm import CoxSVM
 from strokerisk.steps.fit import Fit
 from strokerisk.steps.impute import Preparation
 from strokerisk.steps.split import Test
+
+
+class Fitted(NamedTuple):
+    """All that one split's scoring needs."""
+
+    tests: dict[str, Test]  # by view
+    preparations: dict[tuple[str, str], Preparation]  # by view and imputer
+    fits: dict[str, Fit | CoxSVM]  # by method
 
 
 class Scored(NamedTuple):
@@ -24,52 +33,64 @@ class Scored(NamedTuple):
     features: pd.DataFrame
 
 
-def score_splits(splits: Iterator[tuple[Test, dict[str, Preparation], dict[str, Fit]]]) -> Scored:
-    """Each item holds a split's test rows, its preparations by imputer, and its fits by method."""
-    parts = defaultdict(list)
-    for split, (test, preparations, fits) in enumerate(splits):
-        prepared = {name: preparation.apply(test.X) for name, preparation in preparations.items()}
-        scores: dict[str, Floats] = {}
-        for method, fit in fits.items():
-            imputer, columns, key = (
-                method.split("+")[0],
-                fit.features.columns,
-                {"method": method, "split": split},
+def score_splits(splits: Iterable[Fitted]) -> Scored:
+    parts = []
+    for split, fitted in enumerate(splits):
+        for method, test, score, fit in _scores(fitted):
+            key = {"method": method, "split": split}
+            metrics = {"auc": auc(test.y, score), "concordance": concordance(test.y, score)}
+            described, features = [], {}
+            if fit:
+                metrics["accuracy"] = accuracy(test.y, score, fit.threshold)
+                described = [key | _describe(fit, test)]
+                features = key | {
+                    "feature": np.take(test.names, fit.features.columns),
+                    "coefficient": fit.model.coef_,
+                }
+            predictions = {"id": test.ids, "split": split, "method": method, "score": score}
+            performance = key | {"metric": list(metrics), "value": list(metrics.values())}
+            parts.append(
+                [pd.DataFrame(each) for each in (predictions, performance, described, features)]
             )
-            scores[method] = fit.model.decision_function(prepared[imputer].take(columns, axis=1))
-            parts["fits"].append(pd.DataFrame([key | _describe(fit, preparations[imputer])]))
-            chosen = {"feature": np.take(test.names, columns), "coefficient": fit.model.coef_}
-            parts["features"].append(pd.DataFrame(key | chosen))
-        if test.true_risk is not None:
-            scores[TRUE_RISK] = test.true_risk
-        for method, score in scores.items():
-            people = {"id": test.ids, "split": split, "method": method, "score": score}
-            parts["predictions"].append(pd.DataFrame(people))
-            values = [auc(test.y, score), concordance(test.y, score)]
-            figures = {
-                "method": method,
-                "split": split,
-                "metric": ["auc", "concordance"],
-                "value": values,
-            }
-            parts["performance"].append(pd.DataFrame(figures))
-    tables = {name: pd.concat(frames, ignore_index=True) for name, frames in parts.items()}
-    return Scored(
-        **{name: table.sort_values("method", kind="stable") for name, table in tables.items()}
+    tables = (
+        pd.concat(frame for frame in frames if len(frame)) for frames in zip(*parts, strict=True)
     )
+    return Scored(*(table.sort_values("method", kind="stable") for table in tables))
 
 
-def _describe(fit: Fit, preparation: Preparation) -> dict[str, Any]:
+def _scores(fitted: Fitted) -> Iterator[tuple[str, Test, Floats, Fit | None]]:
+    """Each method's scores, with the test rows as its fit saw them."""
+    prepared = {}
+    for (view, imputer), preparation in fitted.preparations.items():
+        test, short = fitted.tests[view], not preparation.imputer.converged_
+        warnings = test.warnings + ["the imputer stopped short of its tolerance"] * short
+        prepared[view, imputer] = test._replace(X=preparation.apply(test.X), warnings=warnings)
+    scores = {}
+    for name, fit in fitted.fits.items():
+        if isinstance(fit, Fit):
+            method = Method.parse(name)
+            test = prepared[method.view, method.imputer]
+            scores[name] = fit.scores(test.X)
+            yield name, test, scores[name], fit
+    for name, fit in fitted.fits.items():
+        if isinstance(fit, CoxSVM):
+            test = fitted.tests["visit1"]._replace(X=fit.prepare(scores), names=fit.parts)
+            yield name, test, fit.fit.scores(test.X), fit.fit
+    if (base := fitted.tests.get("base")) and base.true_risk is not None:
+        yield TRUE_RISK, base, base.true_risk, None
+
+
+def _describe(fit: Fit, test: Test) -> dict[str, Any]:
     train_auc = cv_auc = np.nan
     if fit.curves and fit.position:
         size, setting = fit.position
         train_auc = fit.curves.train_auc[:, size, setting].mean()
         cv_auc = fit.curves.cv_auc[:, size, setting].mean()
-    short = [] if preparation.imputer.converged_ else ["the imputer stopped short of its tolerance"]
     return {
         "features": len(fit.features.columns),
         "settings": " ".join(f"{name}={value:.4g}" for name, value in fit.setting.items()),
         "train_auc": train_auc,
         "cv_auc": cv_auc,
-        "warnings": "; ".join(short + fit.warnings),
+        "train_accuracy": fit.train_accuracy,
+        "warnings": "; ".join(test.warnings + fit.warnings),
     }

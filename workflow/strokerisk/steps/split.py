@@ -1,6 +1,7 @@
 """Drawing the splits that all methods share, and parting one into training and test rows."""
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from strokerisk.arrays import Floats, Indices, Mask, Outcome
 from strokerisk.cohort.cohort import Cohort
 from strokerisk.errors import InputError, counted
 from strokerisk.folds import OutcomeFolds, shuffled_strata
+from strokerisk.jobs import log
 from strokerisk.outcome import cases_and_non_cases
 
 
@@ -19,13 +21,27 @@ class Splits(NamedTuple):
 
 
 class Training(NamedTuple):
-    """All that a split's fits may see. Its features are those that vary in its rows."""
+    """All that a split's fits may see. Its features are those that vary in its rows.
+
+    Attributes:
+        sources: the raw column that each feature came from.
+        scale: once ``X`` is standardised, the size of one of its units in each feature's own.
+    """
 
     X: Floats
     y: Outcome
     folds: Indices
     names: list[str]
     sources: list[str]
+    scale: Floats | None = None
+
+    def columns_from(self, sources: Iterable[str]) -> Indices:
+        """The features that come from some raw columns."""
+        return np.flatnonzero(
+            np.isin(
+                [name.casefold() for name in self.sources], [name.casefold() for name in sources]
+            )
+        )
 
 
 class Test(NamedTuple):
@@ -34,12 +50,13 @@ class Test(NamedTuple):
     y: Outcome
     names: list[str]
     true_risk: Floats | None
+    warnings: list[str]
 
 
 def draw_splits(
     cohort: Cohort, horizon: float, scheme: str, splits: int, test_fraction: float, seed: int
 ) -> Splits:
-    """Stratified by case, non-case and unknown."""
+    """Stratified by how follow-up had ended at the horizon."""
     y = cohort.outcome(horizon, "weighted")
     cases, non_cases = int(y["case"].sum()), int((~y["case"] & (y["weight"] > 0)).sum())
     counts = (
@@ -82,6 +99,7 @@ def part_split(
     """Censoring weights are estimated within each part, so neither informs the other."""
     in_test = np.isin(cohort.ids, splits.ids[splits.in_test[split]])
     y = cohort.outcome(horizon, censoring, ~in_test)
+    y_test = cohort.outcome(horizon, censoring, in_test)
     _check_enough(y, folds)
     X = cohort.X[~in_test]
     varying = np.flatnonzero(np.fmax.reduce(X) > np.fmin.reduce(X))
@@ -93,10 +111,12 @@ def part_split(
     test = Test(
         cohort.ids[in_test],
         cohort.X[in_test].take(varying, axis=1),
-        cohort.outcome(horizon, censoring, in_test),
+        y_test,
         names,
         None if cohort.true_risk is None else cohort.true_risk[in_test],
+        _doubts_about_weights(training.y, y_test),
     )
+    _log_surprises(cohort, in_test, varying)
     return training, test
 
 
@@ -109,4 +129,39 @@ def _check_enough(y: Outcome, folds: int) -> None:
             f"A split's training rows hold {counted(cases, 'case')} and "
             f"{counted(non_cases, 'non-case')}, and {folds} folds need {needed} of each. "
             "Lower evaluation.folds."
+        )
+
+
+def _doubts_about_weights(*parts: Outcome) -> list[str]:
+    """The weights sum to the number of people only if someone stays to the horizon."""
+    if any(y["weight"].sum() < 0.999 * len(y) for y in parts):
+        return [
+            "no one in the training or the test rows was followed to the horizon, so the figures "
+            "are biased: shorten it"
+        ]
+    if any(y["weight"].max() > max(0.1 * len(y), 10) for y in parts):
+        return [
+            "so few were followed to the horizon that one person carries over a tenth of the weight"
+        ]
+    return []
+
+
+def _log_surprises(cohort: Cohort, in_test: Mask, varying: Indices) -> None:
+    """Count what the test rows have and the training rows lack. Such people are scored all the
+    same.
+    """
+    train, test = cohort.X[~in_test], cohort.X[in_test]
+    for j in np.setdiff1d(np.arange(len(cohort.names)), varying):
+        others = np.sum(~np.isnan(test[:, j]) & (test[:, j] != np.fmax.reduce(train[:, j])))
+        log.info(
+            "%s is empty or constant in the training rows, and unused; its value is unseen in %s.",
+            cohort.names[j],
+            counted(others, "test row"),
+        )
+    gaps = np.isnan(test).sum(axis=0) * ~np.isnan(train).any(axis=0)
+    for j in np.flatnonzero(gaps):
+        log.info(
+            "%s has no gap in the training rows, but is missing in %s.",
+            cohort.names[j],
+            counted(gaps[j], "test row"),
         )

@@ -1,0 +1,1 @@
+"""Tables as researchers save them, read into numbers and text. Nothing ambiguous is guessed."""
