@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--generate-hashes --no-header --no-annotate --group build
 
-.PHONY: run test bench lock
+.PHONY: run test test-install bench lock
 
 run: .venv/ready
 	$(BIN)/snakemake --cores $(CORES) $(if $(STUDIES),--config "studies=$(STUDIES)")
@@ -15,8 +15,12 @@ test: .venv/ready-for-development
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/snakefmt --check Snakefile workflow/rules
+	$(BIN)/snakemake --lint
 	$(BIN)/mypy
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+test-install: .venv/ready-for-development
+	tests/deployment/install.sh wheel
 
 # Ours and the peers each get one thread, and the BLAS kernels that suit this processor.
 bench: .venv/ready-for-development
@@ -26,6 +30,8 @@ bench: .venv/ready-for-development
 lock: .venv/ready-for-development
 	$(COMPILE) --group dev --output-file envs/requirements-dev.txt
 	$(COMPILE) --constraints envs/requirements-dev.txt --output-file envs/requirements.txt
+	sed -i.old "s/^# lock: .*/# lock: $$(cksum < envs/requirements.txt)/" envs/environment.yaml
+	rm envs/environment.yaml.old
 
 .venv/ready: envs/requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "strokerisk needs Python 3.11 or newer. Name one: make PYTHON=python3.12")'

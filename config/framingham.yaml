@@ -35,4 +35,9 @@ visits:
   - {rows: {column: PERIOD, values: [2]}, time: TIME}
   - {rows: {column: PERIOD, values: [3]}, time: TIME}
 
-analyses: [paper, imputation, feature_sets, cox, visits, extensions]
+clinical:
+  baseline: [AGE, SEX]
+  thresholds: [0.05, 0.1]
+  subgroups: [SEX, {column: AGE, cuts: [65]}]
+
+analyses: [paper, imputation, feature_sets, cox, visits, extensions, clinical]

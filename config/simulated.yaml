@@ -42,5 +42,5 @@ visits:
   - {table: {builtin: simulated_visits}, rows: {column: visit, values: [2]}, time: visit_day}
   - {table: {builtin: simulated_visits}, rows: {column: visit, values: [3]}, time: visit_day}
 
-# Add any of imputation, feature_sets, cox, visits and extensions.
+# Add any of imputation, feature_sets, cox, visits, extensions and clinical.
 analyses: [paper]

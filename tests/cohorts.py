@@ -1,12 +1,14 @@
 """Small random cohorts for the tests."""
 
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from strokerisk import make_outcome
+from strokerisk.home import ROOT
 
 NHANES = Path(__file__).parents[2] / "shared" / "data" / "nhanes"
 HORIZON = 30
@@ -95,3 +97,32 @@ def nhanes_study():
         },
         "manual_features": ["RIDAGEYR", "RIAGENDR", "BPXSY1", "BPQ050A", "DIQ010", "SMQ040"],
     }
+
+
+def write_chs(folder, end_in="events", earlier="STBLMOD"):
+    """Random files in BioLINCC's layout beside the CHS study file; and each kept
+    person's outcome.
+    """
+    rng = np.random.default_rng(0)
+    names = "AGE2 GEND01 AVZMSYS AVZMDIA CRE44 GLU44 DIABADA ECGLVH AFIB MIBLMOD SMOKE HTNMED06"
+    baseline = pd.DataFrame(rng.integers(3, size=(600, 12)), columns=names.split())
+    time, cause = follow_up(rng, 0.7 * baseline["AGE2"] - 1)
+    truth = pd.DataFrame({"IDNO": np.arange(600) + 3000001, "days": 60 * time, "cause": cause})
+    ended = truth.assign(
+        EVTYPE=np.choose(cause, [0, 3, rng.choice([9, 11], 600)]),
+        INCREC=1,
+        TTOEVENT=truth["days"].where(cause > 0),
+    )
+    decoys = ended.assign(EVTYPE=rng.choice([1, 3], 600), TTOEVENT=truth["days"] - 30)
+    decoys["INCREC"] = np.where(decoys["EVTYPE"] == 3, 2, 1)
+    end = truth["days"] + 90 * (cause == 1)
+    events = pd.concat([ended, decoys[::3]]).drop(columns=["days", "cause"])
+    baseline = baseline.assign(idno=truth["IDNO"], **{earlier: np.arange(600) < 25})
+    (events if end_in == "events" else baseline)["CENSTIME"] = end
+    for name, frame in {
+        "BASELINE/basebothfinal.csv": baseline,
+        "EVENTS/events.csv": events,
+    }.items():
+        (folder / name).parent.mkdir(parents=True)
+        frame.to_csv(folder / name, index=False)
+    return Path(shutil.copy(ROOT / "config" / "chs.yaml", folder)), truth[25:]

@@ -1,7 +1,14 @@
 """The workflow's steps, called in one process."""
 
-from strokerisk import plan
-from strokerisk.cohort.clean import clean_file
+import json
+
+from ruamel.yaml import YAML
+
+from strokerisk import auc, plan
+from strokerisk.cohort.clean import clean
+from strokerisk.cohort.simulate import simulate
+from strokerisk.cohort.visits import visit_cohort
+from strokerisk.home import ROOT
 from strokerisk.methods import Method, imputer_entry, selector_entry
 from strokerisk.steps.fit import fit_split
 from strokerisk.steps.impute import impute_split
@@ -10,10 +17,23 @@ from strokerisk.steps.split import draw_splits, part_split
 from strokerisk.study import load_study
 
 
-def cleaned(path):
+def cleaned(path, view="base"):
     study = load_study(path)
-    data = study["data"]
-    return clean_file(data["table"], data.get("dictionary"), plan.cleaning(study))[0]
+    if view.startswith("visit"):
+        return visit_cohort(cleaned(path), **plan.cleaning(study, view))
+    return clean(**plan.cleaning(study, view)).cohort
+
+
+def simulated(folder):
+    """The simulated study, with its tables written to a folder."""
+    study = YAML(typ="safe").load(ROOT / "config" / "simulated.yaml")
+    for name, table in simulate()._asdict().items():
+        table.to_csv(folder / f"{name}.csv", index=False)
+    study["data"] |= {"table": "table.csv", "dictionary": "dictionary.csv", "drop": ["true_risk"]}
+    for visit in study["visits"][1:]:
+        visit["table"] = "visits.csv"
+    (folder / "simulated.yaml").write_text(json.dumps(study))
+    return folder / "simulated.yaml"
 
 
 class Split:
@@ -34,11 +54,14 @@ class Split:
         return self._done[name]
 
     def scores(self, method):
-        preparation, fit = self[method.split("+")[0]][0], self[method]
-        return fit.model.decision_function(preparation.apply(self.test.X)[:, fit.features.columns])
+        return self[method].scores(self[method.split("+")[0]][0].apply(self.test.X))
+
+    def auc(self, method):
+        return auc(self.test.y, self.scores(method))
 
     def _needed(self, entry, imputer):
-        return entry.needs and self[entry.needs.format(imputer=imputer)]
+        needed = entry.needs and self[entry.needs.format(imputer=imputer)]
+        return needed[0] if type(needed) is tuple else needed
 
     def _impute(self, imputer):
         entry = imputer_entry(imputer)

@@ -9,12 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cohorts import NHANES, nhanes_study
-from stages import Split
-from strokerisk import plan
-from strokerisk.cohort.clean import clean_file
-from strokerisk.cohort.simulate import simulate
-from strokerisk.home import ROOT
-from strokerisk.study import load_study
+from stages import Split, simulated
 
 
 class Row(NamedTuple):
@@ -43,12 +38,7 @@ class Sample:
 
 
 def samples(folder: Path):
-    study = ROOT / "config" / "simulated.yaml"
-    files = folder / "table.csv", folder / "dictionary.csv"
-    for table, path in zip(simulate(), files, strict=True):
-        table.to_csv(path, index=False)
-    cohort, _ = clean_file(*files, plan.cleaning(load_study(study)))
-    yield "simulated", Sample(Split(study, cohort=cohort))
+    yield "simulated", Sample(Split(simulated(folder)))
     if NHANES.is_dir():
         (folder / "nhanes.yaml").write_text(json.dumps(nhanes_study()))
         yield "NHANES", Sample(Split(folder / "nhanes.yaml"))

@@ -6,14 +6,11 @@ import pandas as pd
 import pytest
 
 from cohorts import NHANES, nhanes_study, table, write_study
-from stages import Split, cleaned
+from stages import Split, cleaned, simulated
 from strokerisk import auc
 from strokerisk.cohort import framingham
-from strokerisk.cohort.clean import clean_file
-from strokerisk.cohort.columns import check_hand_picked
-from strokerisk.cohort.simulate import simulate
+from strokerisk.cohort.clean import clean
 from strokerisk.errors import InputError
-from strokerisk.home import ROOT
 from strokerisk.plan import cleaning, splitting
 from strokerisk.steps.split import draw_splits
 from strokerisk.study import load_study
@@ -40,13 +37,13 @@ def test_cleaning_by_hand(tmp_path):
     )
     (tmp_path / "labels.csv").write_text("column,label,missing_codes\ntreated,On treatment,7 9\n")
     data = {"dictionary": "labels.csv", "fill": {"treated": 2}, "categorical": ["blood"]}
-    cohort = cleaned(write_study(tmp_path, raw, data=data))
+    cohort = cleaned(write_study(tmp_path, raw, data=data, privacy={"min_count": 1}))
     expected = {
         "blood=2": [0, 1, 0, 1, 1],
         "count": [1, 99, 9, 2, 3],
         "just": [nan, nan, nan, 2, 1],
-        "site=None": [nan, 0, 1, 0, 0],
         "site=east": [nan, 0, 0, 1, 0],
+        "site=None": [nan, 0, 1, 0, 0],
         "site=west": [nan, 1, 0, 0, 1],
         "smoker": [0, 1, nan, 0, 1],
         "treated": [nan, 1, 2, 2, 1],
@@ -57,7 +54,7 @@ def test_cleaning_by_hand(tmp_path):
     assert cohort.labels[-1] == "On treatment"
     assert (list(cohort.event), list(cohort.competing)) == ([0, 0, 1, 1, 0], [1, 0, 0, 0, 0])
     with pytest.raises(InputError, match=r'"rare".* more than 60% missing'):
-        check_hand_picked(["site", "rare"], cohort.sources, cohort.dropped)
+        cohort.check_features({"manual_features": ["SITE", "rare"]})
 
 
 @pytest.mark.parametrize(
@@ -115,11 +112,8 @@ def test_a_column_that_varies_only_in_test_rows_is_unused(tmp_path):
 
 
 def test_the_simulated_cohort_has_the_papers_shape_and_a_true_risk(tmp_path):
-    raw, dictionary = simulate()
-    raw.to_csv(tmp_path / "raw.csv", index=False)
-    dictionary.to_csv(tmp_path / "labels.csv", index=False)
-    study = load_study(ROOT / "config" / "simulated.yaml")
-    cohort, _ = clean_file(tmp_path / "raw.csv", tmp_path / "labels.csv", cleaning(study))
+    study = load_study(path := simulated(tmp_path))
+    cohort = clean(**cleaning(study) | {"true_risk": "true_risk"}).cohort
     y = cohort.outcome(1826, "weighted")
     assert (*cohort.X.shape, y["case"].sum()) == (4988, 796, 299)
     assert np.isnan(cohort.X).mean() == pytest.approx(0.25, abs=0.01)
@@ -131,6 +125,9 @@ def test_the_simulated_cohort_has_the_papers_shape_and_a_true_risk(tmp_path):
             np.average(y["case"][rows], weights=y["weight"][rows]),
         )
         assert abs(observed - risk) < 3 * np.sqrt(risk / len(rows))
+    visits = [cleaned(path, f"visit{number}") for number in (1, 3)]
+    assert list(visits[0].ids) == list(visits[1].ids)
+    assert len(visits[0].names) > len(visits[1].names) > 100
     in_test = draw_splits(cohort, **splitting(study)).in_test
     assert list(in_test.sum(axis=1)) == [499] * 5
     assert list(in_test[:, y["case"]].sum(axis=1)) == [30] * 5

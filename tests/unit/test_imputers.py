@@ -1,11 +1,22 @@
 import numpy as np
 import pytest
-from sklearn.impute import SimpleImputer
+from sklearn.impute import KNNImputer, SimpleImputer
+from sklearn.linear_model import LogisticRegression
 
 import plain
-from strokerisk import MeanImputer, MedianImputer, RegressionImputer, RegularisedEMImputer
+from strokerisk import (
+    BestImputer,
+    HotDeckImputer,
+    MeanImputer,
+    MedianImputer,
+    RegressionImputer,
+    RegularisedEMImputer,
+    SVDImputer,
+    SVTImputer,
+)
 from strokerisk.impute import IMPUTERS
 from strokerisk.impute.quality import measure_quality
+from strokerisk.impute.regression import LogisticImputer
 from strokerisk.registry import resolve
 from strokerisk.solvers import regem
 from strokerisk.storage import load, save
@@ -108,4 +119,43 @@ def test_quality_by_hand():
     quality = measure_quality(MeanImputer(rounding=False), X, np.array([0, 0, 1, 1, 1]))
     # Fold 0 is filled with 7, and fold 1 with 1, on a scale of 10.
     expected = [[np.sqrt(0.37), 0.6, 0.6, 0], [np.sqrt(0.45), 0.6, -0.6, 0]]
-    assert quality.errors[:, :, 0] == pytest.approx(np.array(expected))
+    assert pytest.approx(np.array(expected)) == quality.errors[1, 1, :, :, 0].T
+    assert quality.by_fold("bias", rounded=False, train=True) == pytest.approx(0)
+
+
+def test_the_hot_deck_is_scikit_learns_nearest_neighbour():
+    X, _ = gappy()
+    mean, scale = np.nanmean(X[:250], axis=0), np.nanstd(X[:250], axis=0)
+    peer = KNNImputer(n_neighbors=1).fit((X[:250] - mean) / scale)
+    expected = peer.transform((X[250:] - mean) / scale) * scale + mean
+    assert HotDeckImputer().fit(X[:250]).transform(X[250:]) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("imputer", [SVDImputer, SVTImputer])
+@pytest.mark.parametrize(("noise", "error"), [(0, 0.01), (0.3, 0.1)])
+def test_a_planted_low_rank_matrix_is_recovered_in_old_rows_and_new(imputer, noise, error):
+    rng = np.random.default_rng(0)
+    truth = rng.normal(size=(500, 4)) @ rng.normal(size=(4, 50)) + 10
+    gaps = rng.random(truth.shape) < 0.25
+    X = np.where(gaps, np.nan, truth + noise * rng.normal(size=truth.shape))
+    filled = imputer().fit(X[:400]).transform(X)
+    for rows in (slice(400), slice(400, None)):
+        assert np.sqrt(np.mean((filled - truth)[rows][gaps[rows]] ** 2)) < error * truth.std()
+
+
+def test_logistic_imputation_is_scikit_learns():
+    X, truth = gappy()
+    X[:, 0] = np.where(np.isnan(X[:, 0]), np.nan, 1 + (truth[:, 0] > 110))
+    seen, others = ~np.isnan(X[:, 0]), plain.standardised(X)[:, 1:]
+    peer = LogisticRegression(C=4 / (9 / 300 * seen.sum()), tol=1e-8).fit(others[seen], X[seen, 0])
+    filled = LogisticImputer(rounding=False).fit_transform(X)
+    assert filled[~seen, 0] == pytest.approx(1 + peer.predict_proba(others[~seen])[:, 1], abs=3e-3)
+
+
+def test_best_gives_each_feature_the_imputer_that_suits_it():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=1500)
+    assert BestImputer().fit(np.column_stack([x, np.cos(3 * x)])).choice_[1] == "hotdeck"
+    wide = rng.normal(size=(1500, 20))
+    wide[:, 0] = wide[:, 1:6].sum(axis=1) > 2
+    assert BestImputer().fit(wide).choice_[0] == "logistic"

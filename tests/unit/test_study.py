@@ -1,7 +1,7 @@
 import pytest
 
 from cohorts import write_study
-from strokerisk.analyses import methods_of, reference_of, tables_of
+from strokerisk.analyses import methods_of, tables_of
 from strokerisk.errors import InputError
 from strokerisk.plan import checked_studies
 from strokerisk.study import load_studies, load_study
@@ -25,13 +25,20 @@ def test_four_keys_are_enough(tmp_path):
     }
     assert (study["outcome"]["horizon"], study["outcome"]["event"]["values"]) == (30, ["no"])
     assert not any("manual" in method for method in methods_of(study))
-    assert reference_of(study) == "median+l1cox+cox"
+    assert tables_of(study)["table4_auc"].reference == "median+l1cox+cox"
 
 
 def test_listed_methods_can_run_alone(tmp_path):
     study = load_study(write_study(tmp_path, analyses=[], methods=["mean_unrounded + l1lr + cox"]))
-    assert tables_of(study) == {"methods": ["mean_unrounded+l1lr+cox"]}
-    assert reference_of(study) is None
+    assert list(tables_of(study)) == ["methods"]
+    assert methods_of(study) == ["mean_unrounded+l1lr+cox"]
+
+
+def test_rows_without_their_settings_are_left_out_with_a_note(tmp_path):
+    tables = tables_of(load_study(write_study(tmp_path, analyses=["cox", "feature_sets"])))
+    notes = " ".join(tables["cox"].notes + tables["feature_sets"].notes)
+    assert all(key in notes for key in ("cox.strata", "cox.coefficients", "data.aggregates"))
+    assert len(tables["cox"].methods) == len(tables["feature_sets"].methods) == 4
 
 
 @pytest.mark.parametrize(
@@ -42,8 +49,8 @@ def test_listed_methods_can_run_alone(tmp_path):
         ({"outcome": {"horizon": 0}}, "outcome.horizon"),
         ({"outcome": {"event": {"column": "cause"}}}, '"outcome.event.values" is required'),
         (
-            {"outcome": {"time": "Days"}},
-            'no column "Days", which outcome.time names. Did you mean "days"',
+            {"outcome": {"time": "day"}},
+            'no column "day", which outcome.time names. Did you mean "days"',
         ),
         ({"data": {"drop": "age"}}, '"data.drop" must be a list'),
         ({"data": {"table": "absent.csv"}}, "absent.csv, which is not a file"),
@@ -53,6 +60,8 @@ def test_listed_methods_can_run_alone(tmp_path):
         ({"methods": ["median+cm+smv"]}, '"smv" is not a model. Did you mean "svm"'),
         ({"methods": ["cm+svm"]}, "imputer.selector.model"),
         ({"methods": ["mean+manual+svm"], "manual_features": []}, 'needs "manual_features"'),
+        ({"analyses": ["visits"]}, 'needs the key "visits"'),
+        ({"methods": ["median+cm+svm@aggregates"]}, 'needs "data.aggregates"'),
         ({"analyses": []}, "nothing to run"),
     ],
 )

@@ -1,42 +1,21 @@
 # From a raw table to each split's training and test rows.
 
-COHORT = WORK + "/cohort.npz"
-BASE_COHORT = PRIVATE + "/base/cohort.npz"
-SPLITS = PRIVATE + "/splits.npz"
-CHECKED = PRIVATE + "/checked/{key}"
-TRAINING = WORK + "/splits/{split}.train.npz"
-TEST = WORK + "/splits/{split}.test.npz"
-
-
-def raw_files(wildcards, view="base"):
-    """A user's files are `ancient`, since their digests decide on a rerun, not their dates."""
-    named = sources(plan.cleaning(STUDIES[wildcards.study], view))
-    files = {source["table"]: "builtin" in source for source in named}
-    return [path if made else ancient(path) for path, made in files.items()]
-
-
-def cleaning(study, view="base"):
-    settings = plan.cleaning(study, view)
-    return {"cleaning": settings, "digests": plan.digests(settings)}
-
-
-def checks(study, keys=None):
-    """That the features named under some keys, by default all, survived cleaning."""
-    named = plan.named_features(STUDIES[study])
-    wanted = [key for key in named if named[key] and (keys is None or key in keys)]
-    return [CHECKED.format(study=study, key=key) for key in wanted]
-
 
 rule download_framingham:
     """Fetch the Framingham teaching data, and check it against its checksum."""
+    input:
+        str(workspace.RECORDS),
     output:
-        table=PRIVATE + "/framingham/framingham.csv",
-        dictionary=PRIVATE + "/framingham/dictionary.csv",
+        table=PRIVATE / "framingham/framingham.csv",
+        dictionary=PRIVATE / "framingham/dictionary.csv",
     log:
-        LOGS + "/download.log",
+        LOGS / "download.log",
     priority: 2
+    localrule: True  # a cluster's nodes may have no network
     conda:
         ENVIRONMENT
+    resources:
+        **sized(4),
     params:
         job=job("download_framingham.py", lambda study, w: {}),
     script:
@@ -45,15 +24,19 @@ rule download_framingham:
 
 rule simulate_cohort:
     """Make a cohort of the paper's size, whose true risk is known."""
+    input:
+        str(workspace.RECORDS),
     output:
-        table=PRIVATE + "/simulated/simulated.csv",
-        dictionary=PRIVATE + "/simulated/dictionary.csv",
-        visits=PRIVATE + "/simulated/simulated_visits.csv",
+        table=PRIVATE / "simulated/simulated.csv",
+        dictionary=PRIVATE / "simulated/dictionary.csv",
+        visits=PRIVATE / "simulated/simulated_visits.csv",
     log:
-        LOGS + "/simulate.log",
+        LOGS / "simulate.log",
     priority: 2
     conda:
         ENVIRONMENT
+    resources:
+        **sized(4),
     params:
         job=job("simulate_cohort.py", lambda study, w: {}),
     script:
@@ -66,16 +49,18 @@ rule clean_cohort:
         raw_files,
     output:
         cohort=COHORT,
-        recipe=WORK + "/recipe.npz",
+        recipe=WORK / "recipe.npz",
     log:
-        LOGS + "/clean/{view}.log",
+        LOGS / "clean/{view}.log",
     wildcard_constraints:
         view="base|aggregates",
     priority: 2
     conda:
         ENVIRONMENT
+    resources:
+        **sized(60),
     params:
-        job=job("clean_cohort.py", lambda study, w: cleaning(study, w.view)),
+        job=job("clean_cohort.py", lambda study, w: plan.reading(study, w.view)),
     script:
         "../scripts/clean_cohort.py"
 
@@ -88,16 +73,38 @@ rule clean_visit:
     output:
         COHORT,
     log:
-        LOGS + "/clean/{view}.log",
+        LOGS / "clean/{view}.log",
     wildcard_constraints:
         view=r"visit\d+",
     priority: 2
     conda:
         ENVIRONMENT
+    resources:
+        **sized(30),
     params:
-        job=job("clean_visit.py", lambda study, w: cleaning(study, w.view)),
+        job=job("clean_visit.py", lambda study, w: plan.reading(study, w.view)),
     script:
         "../scripts/clean_visit.py"
+
+
+rule read_extras:
+    """Read the columns that sort or score people without being fitted on."""
+    input:
+        raw_files,
+        cleaned=BASE_COHORT,
+    output:
+        EXTRAS,
+    log:
+        LOGS / "extras/{kind}.log",
+    priority: 2
+    conda:
+        ENVIRONMENT
+    resources:
+        **sized(12),
+    params:
+        job=job("read_extras.py", lambda study, w: plan.extracting(study, w.kind)),
+    script:
+        "../scripts/read_extras.py"
 
 
 rule check_features:
@@ -107,10 +114,14 @@ rule check_features:
     output:
         touch(CHECKED),
     log:
-        LOGS + "/check/{key}.log",
+        LOGS / "check/{key}.log",
     priority: 3
+    group:
+        "check"
     conda:
         ENVIRONMENT
+    resources:
+        **sized(2),
     params:
         job=job("check_features.py", lambda study, w: {w.key: plan.named_features(study)[w.key]}),
     script:
@@ -121,13 +132,16 @@ rule draw_splits:
     """Decide, by id, who is tested in each split."""
     input:
         cohort=BASE_COHORT,
+        by_column=lambda w: extras(w.study, "test", "column" in STUDIES[w.study]["evaluation"]),
     output:
         SPLITS,
     log:
-        LOGS + "/draw_splits.log",
+        LOGS / "draw_splits.log",
     priority: 2
     conda:
         ENVIRONMENT
+    resources:
+        **sized(2),
     params:
         job=job("draw_splits.py", lambda study, w: plan.splitting(study)),
     script:
@@ -143,10 +157,14 @@ rule part_split:
         training=TRAINING,
         test=TEST,
     log:
-        LOGS + "/part/{view}/{split}.log",
+        LOGS / "part/{view}/{split}.log",
     priority: 2
+    group:
+        "part"
     conda:
         ENVIRONMENT
+    resources:
+        **sized(6),
     params:
         job=job("part_split.py", lambda study, w: plan.parting(study)),
     script:

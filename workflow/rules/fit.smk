@@ -1,50 +1,22 @@
 # Tuning and fitting the models.
 
-FIT = WORK + "/fit/{imputer}+{selector}+{model}.npz"
-OUT_OF_FOLD = WORK + "/out_of_fold/{imputer}+{selector}+{model}.npz"
-COX_SVM = PRIVATE + "/combined/{name}.npz"
-
-
-def fit(study, method):
-    return FIT.format(study=study, **method._asdict())
-
-
-def fits(study):
-    return [
-        (
-            COX_SVM.format(study=study, name=name)
-            if name in COX_SVMS
-            else fit(study, Method.parse(name))
-        )
-        for name in methods_of(STUDIES[study])
-    ]
-
-
-def method_of(wildcards):
-    return Method(wildcards.imputer, wildcards.selector, wildcards.model, wildcards.view)
-
-
-def fit_with_same_curves(wildcards):
-    selector = selector_entry(wildcards.selector).same_as
-    return (
-        fit(wildcards.study, method_of(wildcards)._replace(selector=selector)) if selector else []
-    )
-
 
 rule fit_method:
     """In every split, choose the size and the settings by cross-validation, and fit."""
     input:
-        training=imputed_splits,
+        training=lambda w: per_split(IMPUTED, w.study, w.view, imputer=w.imputer),
         selection=lambda w: selection(w.study, method_of(w)),
         checked=lambda w: checks(w.study, model_entry(w.model).settings),
         shared=fit_with_same_curves,
     output:
         FIT,
     log:
-        LOGS + "/fit/{view}/{imputer}+{selector}+{model}.log",
+        LOGS / "fit/{view}/{imputer}+{selector}+{model}.log",
     conda:
         ENVIRONMENT
     threads: across_splits
+    resources:
+        **sized(10, 0.1),
     params:
         job=job("fit_method.py", lambda study, w: plan.fitting(study, method_of(w))),
     script:
@@ -54,23 +26,19 @@ rule fit_method:
 rule score_out_of_fold:
     """In every split, score each training row by a selection and a fit that never saw it."""
     input:
-        training=imputed_splits,
+        training=lambda w: per_split(TRAINING, w.study, w.view),
     output:
         OUT_OF_FOLD,
     log:
-        LOGS + "/out_of_fold/{view}/{imputer}+{selector}+{model}.log",
+        LOGS / "out_of_fold/{view}/{imputer}+{selector}+{model}.log",
     priority: 1
     conda:
         ENVIRONMENT
     threads: across_splits
+    resources:
+        **sized(14, 0.2),
     params:
-        job=job(
-            "score_out_of_fold.py",
-            lambda study, w: {
-                "chain": plan.chain(study, method_of(w)),
-                **plan.picked(study, "evaluation.seed"),
-            },
-        ),
+        job=job("score_out_of_fold.py", lambda study, w: plan.repeating(study, method_of(w))),
     script:
         "../scripts/score_out_of_fold.py"
 
@@ -78,18 +46,79 @@ rule score_out_of_fold:
 rule fit_cox_svm:
     """In every split, fit the SVM on the out-of-fold hazards of each visit's Cox model."""
     input:
-        training=lambda w: per_split(TRAINING, w.study, view="visit1"),
-        hazards=lambda w: [
-            OUT_OF_FOLD.format(study=w.study, **part._asdict())
-            for part in parts_of(STUDIES[w.study], w.name)
-        ],
+        training=lambda w: per_split(TRAINING, w.study, "visit1"),
+        hazards=lambda w: out_of_fold(w.study, parts_of(STUDIES[w.study], w.name)),
     output:
-        COX_SVM,
+        NAMED_FIT,
     log:
-        LOGS + "/fit/{name}.log",
+        LOGS / "fit/{name}.log",
+    wildcard_constraints:
+        name="|".join(COX_SVMS),
     conda:
         ENVIRONMENT
+    resources:
+        **sized(4),
     params:
         job=job("fit_cox_svm.py", lambda study, w: plan.combining(study, w.name)),
     script:
         "../scripts/fit_cox_svm.py"
+
+
+rule fit_recommended:
+    """In every split, fit the stack."""
+    input:
+        lambda w: per_split(TRAINING, w.study),
+    output:
+        NAMED_FIT.replace("{name}", RECOMMENDED),
+    log:
+        LOGS / "fit/recommended.log",
+    priority: 1
+    conda:
+        ENVIRONMENT
+    threads: across_splits
+    resources:
+        **sized(40, 0.2),
+    params:
+        job=job("fit_recommended.py", lambda study, w: plan.picked(study, "evaluation.seed")),
+    script:
+        "../scripts/fit_recommended.py"
+
+
+rule recalibrate_scores:
+    """In every split, turn each existing score into a risk."""
+    input:
+        training=lambda w: per_split(TRAINING, w.study),
+        scores=lambda w: extras(w.study, "scores"),
+    output:
+        NAMED_FIT.replace("{name}", "existing"),
+    log:
+        LOGS / "fit/existing.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **sized(4),
+    params:
+        job=job("recalibrate_scores.py", lambda study, w: {}),
+    script:
+        "../scripts/recalibrate_scores.py"
+
+
+rule freeze_model:
+    """Refit one method on everyone, and save all that it takes to apply it."""
+    input:
+        cohort=BASE_COHORT,
+        recipe=PRIVATE / "base/recipe.npz",
+        splits=SPLITS,
+    output:
+        MODEL,
+    log:
+        LOGS / "freeze.log",
+    priority: 1
+    conda:
+        ENVIRONMENT
+    resources:
+        **sized(40, 0.2),
+    params:
+        job=job("freeze_model.py", lambda study, w: plan.freezing(study)),
+    script:
+        "../scripts/freeze_model.py"

@@ -1,17 +1,5 @@
 # Filling the gaps.
 
-IMPUTED = WORK + "/impute/{imputer}/{split}.train.npz"
-PREPARATION = WORK + "/impute/{imputer}/{split}.state.npz"
-QUALITY = WORK + "/impute/{imputer}/quality.npz"
-
-
-def imputations(study, method):
-    return per_split(IMPUTED, study, view=method.view, imputer=method.imputer)
-
-
-def imputing(study, wildcards):
-    return plan.step(study, imputer_entry(wildcards.imputer))
-
 
 rule impute_split:
     """Fill and standardise a split's training rows, learning from them alone."""
@@ -22,11 +10,15 @@ rule impute_split:
         imputed=IMPUTED,
         preparation=PREPARATION,
     log:
-        LOGS + "/impute/{view}/{imputer}/{split}.log",
+        LOGS / "impute/{view}/{imputer}/{split}.log",
+    group:
+        "impute"
     conda:
         ENVIRONMENT
+    resources:
+        **sized(12, 0.05),
     params:
-        job=job("impute_split.py", imputing),
+        job=job("impute_split.py", lambda study, w: plan.step(study, imputer_entry(w.imputer))),
     script:
         "../scripts/impute_split.py"
 
@@ -39,10 +31,12 @@ rule measure_imputer:
     output:
         QUALITY,
     log:
-        LOGS + "/impute/{view}/{imputer}/quality.log",
+        LOGS / "impute/{view}/{imputer}/quality.log",
     conda:
         ENVIRONMENT
+    resources:
+        **sized(12, 0.3),
     params:
-        job=job("measure_imputer.py", imputing),
+        job=job("measure_imputer.py", lambda study, w: plan.step(study, imputer_entry(w.imputer))),
     script:
         "../scripts/measure_imputer.py"

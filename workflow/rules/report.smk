@@ -1,31 +1,64 @@
-# The page that gathers a study's results.
-
-TEMPLATE = WORKFLOW / "report" / "page.html"
-PAGE = "results/{study}/report.html"
+# The audit, and the pages.
 
 
-def everything(study):
-    return [PAGE.format(study=study), *tables(study), *figures(study), *audit(study)]
+rule audit_cohort:
+    """Describe the cohort, and list the columns that deserve a second look."""
+    input:
+        raw_files,
+        cleaned=BASE_COHORT,
+    output:
+        **audit_files(),
+    log:
+        LOGS / "report/audit.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **sized(14),
+    params:
+        job=job(
+            "audit_cohort.py",
+            lambda study, w: plan.reading(study) | plan.describing(study, "manual_features"),
+        ),
+    script:
+        "../scripts/audit_cohort.py"
 
 
-def paging(study, name, figures):
-    return plan.describing(study) | {"name": name, "captions": list(figures.values())}
+rule write_audit_page:
+    """Gather the audit on one page."""
+    input:
+        template=TEMPLATES[0],
+        cohort=BASE_COHORT,
+        sheets=[sheet(name) for name in AUDIT_TABLES],
+        figures=[figure_files(name)["png"] for name in AUDIT_FIGURES],
+    output:
+        RESULTS / "audit.html",
+    log:
+        LOGS / "report/audit_page.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **sized(2),
+    params:
+        job=job("write_audit_page.py", lambda study, w: plan.describing(study, "name")),
+    script:
+        "../scripts/write_audit_page.py"
 
 
 rule write_page:
-    """Gather the tables and figures on one page that opens offline."""
+    """Tell the whole study on one page that opens offline."""
     input:
-        template=TEMPLATE,
+        unpack(page_inputs),
+        templates=TEMPLATES,
         cohort=BASE_COHORT,
-        sheets=lambda w: [table_files(name)["sheet"] for name in tables_of(STUDIES[w.study])],
-        figures=lambda w: [figure_files(name)["png"] for name in figures_of(STUDIES[w.study])],
     output:
-        PAGE,
+        report(RESULTS / "report.html", caption="../report/page.rst", category="{study}"),
     log:
-        LOGS + "/report/page.log",
+        LOGS / "report/page.log",
     conda:
         ENVIRONMENT
+    resources:
+        **sized(2),
     params:
-        job=job("write_page.py", lambda study, w: paging(study, w.study, figures_of(study))),
+        job=job("write_page.py", lambda study, w: plan.narrating(study)),
     script:
         "../scripts/write_page.py"

@@ -10,24 +10,16 @@ from pathlib import Path
 # The library beside this file is the one that runs, here and in every job.
 WORKFLOW = Path(workflow.basedir) / "workflow"
 sys.path.insert(0, str(WORKFLOW))
-os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(WORKFLOW), os.getenv("PYTHONPATH")]))
+os.environ.update(
+    PYTHONPATH=os.pathsep.join(filter(None, [str(WORKFLOW), os.getenv("PYTHONPATH")])),
+    STROKERISK_LOCK=str(WORKFLOW.parent / "envs" / "requirements.txt"),
+)
 
-from strokerisk import plan
-from strokerisk.analyses import FIGURE_2, figures_of, methods_of, tables_of
+from strokerisk import plan, workspace
 from strokerisk.errors import InputError
 from strokerisk.fingerprint import code_digest
 from strokerisk.jobs import recorded_mistakes
-from strokerisk.methods import (
-    COX_SVMS,
-    UNROUNDED,
-    Method,
-    imputer_entry,
-    model_entry,
-    parts_of,
-    selector_entry,
-)
 from strokerisk.notices import notices_of
-from strokerisk.study import sources
 
 if "studies" not in config:
 
@@ -41,11 +33,9 @@ except InputError as mistake:
 
 STARTED = time.time()
 ENVIRONMENT = str(WORKFLOW.parent / "envs" / "environment.yaml")
-PRIVATE = "results/{study}/private"
-WORK = PRIVATE + "/{view}"
-LOGS = PRIVATE + "/logs"
-TABLES = "results/{study}/tables"
-FIGURES = "results/{study}/figures"
+if not workspace.RECORDS.exists():
+    workspace.RECORDS.parent.mkdir(exist_ok=True)
+    workspace.RECORDS.touch()
 
 
 wildcard_constraints:
@@ -55,13 +45,26 @@ wildcard_constraints:
     selector=r"\w+",
     model=r"\w+",
     split=r"\d+",
+    analysis="clinical|external",
+
+
+onstart:
+    take_folders(list(workflow.dag.jobs), list(workflow.dag.needrun_jobs()))
 
 
 onerror:
-    for line in recorded_mistakes(
-        [Path(LOGS.format(study=study)) for study in STUDIES], STARTED
-    ):
+    for line in recorded_mistakes([Path(LOGS.format(study=name)) for name in STUDIES], STARTED):
         atexit.register(print, line, file=sys.stderr)  # after Snakemake's own last words
+
+
+def take_folders(jobs, pending):
+    for name, study in STUDIES.items():
+        logs = {log: job.name for job in jobs for log in job.log if job.wildcards.study == name}
+        try:
+            workspace.claim(study, logs)
+        except InputError as mistake:
+            sys.exit(f"Error: {mistake}")
+        workspace.clear_stale(study, shared(name), [path for job in pending for path in job.output])
 
 
 def job(script, settings):
@@ -75,33 +78,27 @@ def job(script, settings):
     return parameter
 
 
-def per_split(pattern, study, **names):
-    splits = range(STUDIES[study]["evaluation"]["splits"])
-    return [pattern.format(study=study, split=split, **names) for split in splits]
-
-
 def across_splits(wildcards):
     """Threads for a job that covers every split. Two cores are better spent on two jobs."""
-    return max(1, min(STUDIES[wildcards.study]["evaluation"]["splits"], workflow.cores // 2))
+    cores = workflow.resource_settings.cores or 1
+    return max(1, min(STUDIES[wildcards.study]["evaluation"]["splits"], cores // 2))
 
 
-def needed(entry, wildcards):
-    """The imputation, selection or fit that a registry entry builds on, if any."""
-    if entry.needs is None:
-        return []
-    names = entry.needs.format(imputer=wildcards.imputer).split("+")
-    pattern = [PREPARATION, SELECTION, FIT][len(names) - 1]
-    return pattern.format_map({**dict(wildcards.items()), **dict(zip(Method._fields, names))})
+def sized(copies, minutes=0.02):
+    """What a job asks of a cluster: copies of its largest input, and minutes for each MB of all.
 
+    A second attempt asks for twice as much.
+    """
 
-def each_study(files):
-    return [files(study) for study in STUDIES]
+    def megabytes(files):
+        sizes = [os.path.getsize(path) / 1e6 for path in files if os.path.exists(path)]
+        return sizes or [0]
 
-
-def triples(study):
-    """The methods that a study runs, bar those that combine others."""
-    return [Method.parse(name) for name in methods_of(STUDIES[study]) if name not in COX_SVMS]
-
-
-def each_triple(files):
-    return each_study(lambda study: [files(study, method) for method in triples(study)])
+    return {
+        "mem_mb": lambda wildcards, input, threads, attempt: int(
+            attempt * threads * (700 + copies * max(megabytes(input)))
+        ),
+        "runtime": lambda wildcards, input, attempt: int(
+            attempt * (10 + minutes * sum(megabytes(input)))
+        ),
+    }

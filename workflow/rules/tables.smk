@@ -1,47 +1,22 @@
 # The tables.
 
-SCORES = {"performance": TABLES + "/performance.csv", "fits": TABLES + "/fits.csv"}
-
-
-def table_files(name):
-    files = {form: f"{TABLES}/{name}.{form}" for form in ("csv", "md", "tex")}
-    return files | {"sheet": f"{PRIVATE}/sheets/{name}.npz"}
-
-
-def tables(study):
-    names = tables_of(STUDIES[study])
-    files = [table_files(name)[form] for name in names for form in ("csv", "md", "tex")]
-    return [*expand([*files, *rules.score_test_rows.output], study=study), *checks(study)]
-
-
-def made_by(maker):
-    """A pattern for the names of the tables that one kind of job writes."""
-    layouts = [item for study in STUDIES.values() for item in tables_of(study).items()]
-    return "|".join({name for name, layout in layouts if layout.maker == maker})
-
-
-def titled(study, table, *keys):
-    return plan.describing(study, *keys) | {"title": tables_of(study)[table].title}
-
-
-def qualities(study, table):
-    methods = map(Method.parse, tables_of(STUDIES[study])[table].methods)
-    names = [method.imputer.removesuffix(UNROUNDED) for method in methods]
-    return [QUALITY.format(study=study, view="base", imputer=name) for name in names]
-
 
 rule compare_methods:
     """Average the test figures of some methods, each with its difference from the reference."""
     input:
         **SCORES,
     output:
-        **table_files("{table}"),
+        **table_files("{table}", caption="table"),
     log:
-        LOGS + "/report/{table}.log",
+        LOGS / "report/{table}.log",
     wildcard_constraints:
         table=made_by("comparison"),
+    group:
+        "report"
     conda:
         ENVIRONMENT
+    resources:
+        **sized(4),
     params:
         job=job("compare_methods.py", lambda study, w: plan.reporting(study, w.table)),
     script:
@@ -56,9 +31,13 @@ rule tabulate_imputers:
     output:
         **table_files("table2_imputation"),
     log:
-        LOGS + "/report/table2_imputation.log",
+        LOGS / "report/table2_imputation.log",
+    group:
+        "report"
     conda:
         ENVIRONMENT
+    resources:
+        **sized(4),
     params:
         job=job("tabulate_imputers.py", lambda study, w: plan.reporting(study, "table2_imputation")),
     script:
@@ -72,9 +51,13 @@ rule tabulate_quality:
     output:
         **table_files("imputation_quality"),
     log:
-        LOGS + "/report/imputation_quality.log",
+        LOGS / "report/imputation_quality.log",
+    group:
+        "report"
     conda:
         ENVIRONMENT
+    resources:
+        **sized(4),
     params:
         job=job("tabulate_quality.py", lambda study, w: plan.reporting(study, "imputation_quality")),
     script:
@@ -86,19 +69,23 @@ rule tabulate_risk_factors:
     input:
         cohort=BASE_COHORT,
         splits=SPLITS,
-        training=lambda w: per_split(TRAINING, w.study, view="base"),
-        preparations=lambda w: per_split(PREPARATION, w.study, view="base", imputer="median"),
+        training=lambda w: per_split(TRAINING, w.study),
+        preparations=lambda w: per_split(PREPARATION, w.study, imputer="median"),
         selection=lambda w: selection(w.study, Method("median", "cm", "svm")),
     output:
         **table_files("table6_risk_factors"),
     log:
-        LOGS + "/report/table6_risk_factors.log",
+        LOGS / "report/table6_risk_factors.log",
     conda:
         ENVIRONMENT
+    resources:
+        **sized(10),
     params:
         job=job(
             "tabulate_risk_factors.py",
-            lambda study, w: titled(study, "table6_risk_factors", "evaluation", "manual_features"),
+            lambda study, w: plan.titled(
+                study, "table6_risk_factors", "evaluation", "manual_features"
+            ),
         ),
     script:
         "../scripts/tabulate_risk_factors.py"
@@ -111,13 +98,17 @@ rule tabulate_aggregates:
     output:
         **table_files("feature_sets_aggregates"),
     log:
-        LOGS + "/report/feature_sets_aggregates.log",
+        LOGS / "report/feature_sets_aggregates.log",
+    group:
+        "report"
     conda:
         ENVIRONMENT
+    resources:
+        **sized(4),
     params:
         job=job(
             "tabulate_aggregates.py",
-            lambda study, w: titled(study, "feature_sets_aggregates", "data.aggregates"),
+            lambda study, w: plan.titled(study, "feature_sets_aggregates", "data.aggregates"),
         ),
     script:
         "../scripts/tabulate_aggregates.py"
@@ -131,13 +122,15 @@ rule tabulate_hazard_ratios:
     output:
         **table_files("cox_hazard_ratios"),
     log:
-        LOGS + "/report/cox_hazard_ratios.log",
+        LOGS / "report/cox_hazard_ratios.log",
     conda:
         ENVIRONMENT
+    resources:
+        **sized(4),
     params:
         job=job(
             "tabulate_hazard_ratios.py",
-            lambda study, w: titled(
+            lambda study, w: plan.titled(
                 study, "cox_hazard_ratios", "outcome.censoring", "manual_features", "cox.strata"
             ),
         ),
@@ -155,10 +148,99 @@ rule tabulate_visits:
     output:
         **table_files("visits_cohort"),
     log:
-        LOGS + "/report/visits_cohort.log",
+        LOGS / "report/visits_cohort.log",
+    group:
+        "report"
     conda:
         ENVIRONMENT
+    resources:
+        **sized(4),
     params:
-        job=job("tabulate_visits.py", lambda study, w: titled(study, "visits_cohort")),
+        job=job("tabulate_visits.py", lambda study, w: plan.titled(study, "visits_cohort")),
     script:
         "../scripts/tabulate_visits.py"
+
+
+rule validate_risks:
+    """Hold risks against outcomes: overall, at the thresholds, or by subgroup."""
+    input:
+        tested=TESTED,
+        subgroups=lambda w: extras(w.study, "subgroups", w.kind == "subgroups"),
+    output:
+        **table_files("{analysis}_{kind}"),
+    log:
+        LOGS / "report/{analysis}_{kind}.log",
+    wildcard_constraints:
+        kind="validation|thresholds|subgroups",
+    group:
+        "report"
+    conda:
+        ENVIRONMENT
+    resources:
+        **sized(10),
+    params:
+        job=job("validate_risks.py", lambda study, w: plan.validating(study, w.analysis)),
+    script:
+        "../scripts/validate_risks.py"
+
+
+rule trace_curves:
+    """The points of the calibration, ROC and decision curves, with bootstrap bands."""
+    input:
+        TESTED,
+    output:
+        TABLES / "{analysis}_curves.csv",
+    log:
+        LOGS / "report/{analysis}_curves.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **sized(10, 0.2),
+    params:
+        job=job("trace_curves.py", lambda study, w: plan.validating(study, w.analysis)),
+    script:
+        "../scripts/trace_curves.py"
+
+
+rule tabulate_drivers:
+    """What the recommended model rests on."""
+    input:
+        fits=lambda w: fit(w.study, RECOMMENDED),
+        selected=SELECTED,
+        cohort=BASE_COHORT,
+    output:
+        **table_files("{table}"),
+    log:
+        LOGS / "report/{table}.log",
+    wildcard_constraints:
+        table=made_by("drivers"),
+    group:
+        "report"
+    conda:
+        ENVIRONMENT
+    resources:
+        **sized(4),
+    params:
+        job=job("tabulate_drivers.py", lambda study, w: plan.reporting(study, w.table)),
+    script:
+        "../scripts/tabulate_drivers.py"
+
+
+rule tabulate_equation:
+    """A frozen linear model's equation."""
+    input:
+        MODEL,
+    output:
+        **table_files("clinical_equation"),
+    log:
+        LOGS / "report/clinical_equation.log",
+    group:
+        "report"
+    conda:
+        ENVIRONMENT
+    resources:
+        **sized(4),
+    params:
+        job=job("tabulate_equation.py", lambda study, w: notices_of(study)),
+    script:
+        "../scripts/tabulate_equation.py"

@@ -7,6 +7,10 @@ required: [data, outcome]
 $defs:
   columns: {type: array, items: {type: string}}
   values: {type: array, minItems: 1, items: {type: [string, number, boolean]}}
+  limit:
+    description: A number, or a date such as 2005-01-31.
+    type: [number, string]
+    pattern: ^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])$
   grid: {type: array, minItems: 1, uniqueItems: true, items: {type: number, exclusiveMinimum: 0}}
   condition:
     type: object
@@ -139,8 +143,8 @@ properties:
           properties:
             column: {type: [string, array], minItems: 1, items: {type: string}}
             values: {$ref: "#/$defs/values"}
-            below: {type: number}
-            above: {type: number}
+            below: {$ref: "#/$defs/limit"}
+            above: {$ref: "#/$defs/limit"}
             missing: {type: boolean}
       max_missing:
         description: A feature with a larger share missing is dropped.
@@ -249,9 +253,28 @@ properties:
     default: {}
     properties:
       scheme:
-        description: kfold tests everyone once; holdout draws each test set afresh, as the paper did.
-        enum: [kfold, holdout]
+        description: >-
+          kfold tests everyone once; holdout draws each test set afresh, as the paper did; column
+          tests other sites or a later period.
+        enum: [kfold, holdout, column]
         default: kfold
+      column:
+        description: With that scheme, the column that decides the splits. It is never a feature.
+        type: string
+      test:
+        description: >-
+          With that scheme, an entry per split, saying whom it tests: a value of the column, or a
+          rule such as {above: 2004}. Everyone else is trained on.
+        type: array
+        minItems: 1
+        items:
+          type: [string, number, boolean, object]
+          additionalProperties: false
+          minProperties: 1
+          properties:
+            values: {$ref: "#/$defs/values"}
+            below: {$ref: "#/$defs/limit"}
+            above: {$ref: "#/$defs/limit"}
       splits:
         description: The number of train and test splits. One holdout split gives no intervals.
         type: integer
@@ -286,11 +309,11 @@ properties:
   analyses:
     description: The sets of tables and figures to make.
     type: array
-    items: {enum: [paper, imputation, feature_sets, cox, visits, extensions]}
+    items: {enum: [paper, imputation, feature_sets, cox, visits, extensions, clinical, external]}
     default: [paper]
 
   methods:
-    description: Further methods to run, each written imputer+selector+model.
+    description: Further methods to run, each imputer+selector+model, recommended or cox_svm.
     type: array
     items: {type: string}
     default: []
@@ -310,6 +333,46 @@ properties:
         type: object
         additionalProperties: {type: number}
         default: {}
+
+  clinical:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      baseline:
+        description: The features of a simple Cox model to beat, such as age and sex.
+        $ref: "#/$defs/columns"
+        default: []
+      scores:
+        description: >-
+          Columns that hold existing scores to compare with, higher for a higher risk. They are
+          never features.
+        $ref: "#/$defs/columns"
+        default: []
+      thresholds:
+        description: The risks, between 0 and 1, at which someone would be flagged.
+        type: array
+        items: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
+        default: []
+      subgroups:
+        description: Columns to report by. A continuous one needs cuts.
+        type: array
+        default: []
+        items:
+          type: [string, object]
+          additionalProperties: false
+          required: [column]
+          properties:
+            column: {type: string}
+            cuts: {type: array, minItems: 1, uniqueItems: true, items: {type: number}}
+      freeze:
+        description: The method to refit on everyone and save; recommended, or a linear one.
+        type: string
+        default: recommended
+
+  frozen_model:
+    description: A model.json from another study, for the external analysis to validate on this one.
+    type: string
 
   published:
     description: Figures from elsewhere to show beside ours, by metric and then by method.

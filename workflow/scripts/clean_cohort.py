@@ -8,7 +8,7 @@ from strokerisk.storage import save
 with running(snakemake) as settings:
     if "builtin" in settings["cleaning"]["data"]:
         check_headers(settings["cleaning"], {})
-    cohort, recipe, raws = clean(**settings["cleaning"])
+    cohort, recipe, raws, *_ = clean(**settings["cleaning"])
     log.info("Kept %d people and %d features.", *cohort.X.shape)
     for name, reason in cohort.dropped.items():
         log.info("Left out %s: it is %s.", name, reason)

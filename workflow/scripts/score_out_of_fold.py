@@ -3,7 +3,7 @@
 from functools import partial
 
 from strokerisk.jobs import for_each_split, running
-from strokerisk.steps.out_of_fold import out_of_fold_scores
+from strokerisk.steps.chain import out_of_fold_scores
 from strokerisk.storage import load, save
 
 with running(snakemake) as settings:

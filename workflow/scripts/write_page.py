@@ -3,12 +3,20 @@
 from pathlib import Path
 
 from strokerisk.jobs import running
-from strokerisk.report.page import render_page
+from strokerisk.report.page import Parts, report_page
+from strokerisk.report.results import Results
 from strokerisk.storage import load
 
 with running(snakemake) as settings:
     given = snakemake.input
-    sheets = [load(path) for path in given.sheets]
-    figures = dict(zip(given.figures, settings["captions"], strict=True))
-    page = render_page(given.template, load(given.cohort), sheets, figures, settings)
+    results = (
+        Results(given.scores[0], given.scores[1], settings["answer"]) if given.scores else None
+    )
+    page = report_page(
+        given.templates[1],
+        load(given.cohort),
+        Parts(given.sheets, given.figures),
+        results,
+        settings,
+    )
     Path(snakemake.output[0]).write_text(page, encoding="utf-8")

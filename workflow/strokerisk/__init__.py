@@ -31,6 +31,8 @@ _EXPORTS = {
     "RankingMCR": "models.mcr_auc",
     "FineGrayModel": "models.fine_gray",
     "StratifiedCoxModel": "models.stratified",
+    "RecommendedModel": "recommended.model",
+    "load_model": "frozen.model",
     "RankingSVM": "models.svm",
 }
 __all__ = list(_EXPORTS)

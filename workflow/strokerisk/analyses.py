@@ -4,7 +4,17 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from strokerisk.impute import IMPUTERS
-from strokerisk.methods import COX_SVMS, UNROUNDED, canonical, label_of, lacks, parts_of
+from strokerisk.methods import (
+    COX_SVMS,
+    EXISTING,
+    RECOMMENDED,
+    UNROUNDED,
+    canonical,
+    imputer_entry,
+    label_of,
+    lacks,
+    parts_of,
+)
 
 Study = dict[str, Any]
 FIGURE_2 = "figure2_train_vs_cv_auc"
@@ -16,6 +26,7 @@ class Layout(NamedTuple):
     Attributes:
         maker: the kind of job that writes it.
         against: for some methods, the plainer one that each is also compared with.
+        labels: for some methods, a shorter name that serves in this table.
         reference: the method that differences are from.
         figures: the name and the caption of each figure that goes with it.
     """
@@ -25,6 +36,7 @@ class Layout(NamedTuple):
     maker: str = "comparison"
     metrics: list[str] = ["auc"]
     against: dict[str, str] = {}
+    labels: dict[str, str] = {}
     reference: str | None = None
     notes: list[str] = []
     figures: dict[str, str] = {}
@@ -73,8 +85,9 @@ def _imputation(study: Study) -> dict[str, Layout]:
     methods = [f"{name}{way}+cm+svm" for name in IMPUTERS for way in ("", UNROUNDED)]
     return {
         "imputation_auc": Layout(
-            "Test AUC by imputer",
+            "Test AUC by imputer, with conservative mean and the SVM",
             methods,
+            labels={name: imputer_entry(name.split("+")[0]).label for name in methods},
             against=dict.fromkeys(methods[1:], methods[0]),
             figures={"imputation_auc": "Test AUC by imputer"},
         ),
@@ -167,6 +180,49 @@ def _extensions(study: Study) -> dict[str, Layout]:
     }
 
 
+def _validation(
+    study: Study, name: str, methods: list[str], reference: str | None
+) -> dict[str, Layout]:
+    """The tables and curves of some methods' risks."""
+    caption = "Calibration, ROC and decision curves, with 95% bootstrap bands"
+    table = Layout("", methods, "validation", reference=reference)
+    optional = {
+        f"{name}_{key}": table for key in ("thresholds", "subgroups") if study["clinical"][key]
+    }
+    return {f"{name}_validation": table._replace(figures={f"{name}_curves": caption}), **optional}
+
+
+def _clinical(study: Study) -> dict[str, Layout]:
+    clinical = study["clinical"]
+    reference = "median+baseline+cox" if clinical["baseline"] else _default_reference(study)
+    methods = [RECOMMENDED, reference, *(EXISTING + name for name in clinical["scores"])]
+    methods += [clinical["freeze"], _default_reference(study), *_median("l1cox+cox cm+mcr")]
+    methods, title = list(dict.fromkeys(methods)), "The recommended model beside its comparators"
+    tables = {
+        "clinical": Layout(
+            title,
+            methods,
+            metrics=["auc", "concordance"],
+            reference=reference,
+            figures={"clinical": title},
+        ),
+        **_validation(study, "clinical", methods, reference),
+        "clinical_features": Layout("", _median("l1cox+cox cm+mcr"), "drivers"),
+        "clinical_stack": Layout("", maker="drivers"),
+    }
+    if clinical["freeze"] != RECOMMENDED:
+        tables["clinical_equation"] = Layout("", maker="equation")
+    return tables
+
+
+def _external(study: Study) -> dict[str, Layout]:
+    return _validation(study, "external", [], None)
+
+
+def _default_reference(study: Study) -> str:
+    return "median+manual+cox" if study["manual_features"] else "median+l1cox+cox"
+
+
 ANALYSES: dict[str, Callable[[Study], dict[str, Layout]]] = {
     "paper": _paper,
     "imputation": _imputation,
@@ -174,6 +230,8 @@ ANALYSES: dict[str, Callable[[Study], dict[str, Layout]]] = {
     "cox": _cox,
     "visits": _visits,
     "extensions": _extensions,
+    "clinical": _clinical,
+    "external": _external,
 }
 
 
@@ -186,10 +244,11 @@ def tables_of(study: Study) -> dict[str, Layout]:
     methods = {name for table in tables.values() for name in table.methods}
     for name in map(canonical, study["methods"]):
         methods |= {name, *map(str, parts_of(study, name))}
-    reference = "median+manual+cox" if study["manual_features"] else "median+l1cox+cox"
+    reference = _default_reference(study)
     if any(table.methods and not table.reference for table in tables.values()):
         methods.add(reference)
-    tables["methods"] = Layout("Every method", sorted(methods), metrics=["auc", "concordance"])
+    if methods:
+        tables["methods"] = Layout("Every method", sorted(methods), metrics=["auc", "concordance"])
     default = reference if reference in methods else None
     return {
         name: table._replace(reference=table.reference or default) for name, table in tables.items()
@@ -204,7 +263,12 @@ def figures_of(study: Study) -> dict[str, str]:
 
 def methods_of(study: Study) -> list[str]:
     """Every method that the study runs."""
-    return tables_of(study)["methods"].methods
+    return tables_of(study).get("methods", Layout("")).methods
+
+
+def with_risks(study: Study) -> list[str]:
+    """The methods whose scores are also turned into absolute risks."""
+    return tables_of(study).get("clinical", Layout("")).methods
 
 
 def _without_lacking(table: Layout, study: Study) -> Layout:

@@ -60,11 +60,31 @@ def _parser() -> argparse.ArgumentParser:
         "snakemake",
         nargs=argparse.REMAINDER,
         metavar="TARGET, flags",
-        help="audit, impute, select, fit, tables, figures, report (the default) or "
-        "check_solver; then "
-        "anything that Snakemake takes, such as --cores N (all, by default) or --dry-run",
+        help="audit, impute, select, fit, tables, figures, report (the default), archive or "
+        "check_solver; then anything that Snakemake takes, such as --cores N or --dry-run",
     )
     run.set_defaults(command=_run)
+
+    predict = commands.add_parser(
+        "predict", help="apply a frozen model", description="Write each row's id and risk."
+    )
+    predict.add_argument(
+        "model", type=Path, metavar="MODEL.json", help="from results/<study>/model/"
+    )
+    _add_table(predict)
+    predict.add_argument("--output", "-o", type=Path, required=True, metavar="RISKS.csv")
+    predict.add_argument(
+        "--id", metavar="COLUMN", help="by default, the id column of the model's study"
+    )
+    predict.set_defaults(command=_predict)
+
+    verify = commands.add_parser(
+        "verify",
+        help="check an archive",
+        description="Check an archive's files against its checksums.",
+    )
+    verify.add_argument("archive", type=Path, metavar="ARCHIVE")
+    verify.set_defaults(command=_verify)
     return parser
 
 
@@ -100,8 +120,22 @@ def _init(parsed: argparse.Namespace) -> None:
         read_table(source), source | {"table": os.path.relpath(parsed.table, output.parent)}
     )
     output.write_text(text, encoding="utf-8")
-    print(text, end="")
+    sys.stdout.flush()
+    sys.stdout.buffer.write(text.encode())
     print(f"\nSaved as {output}.", file=sys.stderr)
+
+
+def _predict(parsed: argparse.Namespace) -> None:
+    from strokerisk.frozen.predict import predict_file
+
+    for doubt in predict_file(parsed.model, _source(parsed), parsed.output, parsed.id):
+        print(f"Warning: {doubt}", file=sys.stderr)
+
+
+def _verify(parsed: argparse.Namespace) -> None:
+    from strokerisk.archive import verify
+
+    print(f"{parsed.archive}: all {verify(parsed.archive)} files match their checksums.")
 
 
 def _run(parsed: argparse.Namespace) -> None:

@@ -150,7 +150,11 @@ def draft_study(table: Table, source: dict[str, Any]) -> str:
         "# Established risk factors, to compare the selected features with.",
         "manual_features: []",
         "",
-        "analyses: [paper]",
+        "analyses: [paper, clinical]",
+        "clinical:",
+        "  baseline: []  # the columns of a simple model to beat, such as age and sex",
+        "  thresholds: []  # risks at which someone would be flagged, such as 0.1",
+        "  subgroups: []  # columns to report by",
     ]
     return "\n".join(lines) + "\n"
 

@@ -12,16 +12,28 @@ from pathlib import Path
 
 from strokerisk.home import LIBRARY
 
-_PACKAGES = (
+PACKAGES = [
+    "beautifulsoup4",
+    "clevercsv",
     "cvxpy",
+    "jinja2",
+    "joblib",
+    "jsonschema",
     "lifelines",
+    "lightgbm",
     "matplotlib",
     "numba",
     "numpy",
     "pandas",
+    "psutil",
+    "pyarrow",
+    "pyreadstat",
+    "python-calamine",
+    "ruamel.yaml",
     "scikit-learn",
     "scipy",
-)
+    "snakemake",
+]
 
 
 @cache
@@ -70,4 +82,4 @@ def _file(module: str) -> Path:
 
 @cache
 def _versions() -> list[str]:
-    return [version(package) for package in _PACKAGES]
+    return [version(package) for package in PACKAGES]

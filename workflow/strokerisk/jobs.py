@@ -1,36 +1,67 @@
 """What every job does around its work: keep a log, fail clearly, and share out its splits."""
 
+import errno
+import json
 import logging
+import resource
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, TypeVar
+
+import psutil
 
 from strokerisk.errors import InputError
 
 Result = TypeVar("Result")
 log = logging.getLogger("strokerisk")
-_MISTAKE = "Error: "
+_MISTAKE, _USED = "Error: ", "Used: "
+_PROGRESS = SimpleNamespace(name="")
 
 
 @contextmanager
 def running(job: Any) -> Iterator[dict[str, Any]]:
-    """Give a script its settings, and send its messages and warnings to its log.
+    """Give a script its settings, send its messages to its log, and record what it used.
 
     A user's mistake ends the job with one line in that log, which the workflow shows last.
     """
     logging.basicConfig(filename=job.log[0], filemode="w", encoding="utf-8", format="%(message)s")
     logging.captureWarnings(True)
+    logging.raiseExceptions = False
     log.setLevel(logging.INFO)
+    _PROGRESS.name = str(job.log[0]).partition("/logs/")[2].removesuffix(".log")
     try:
         yield job.params.job["settings"]
     except InputError as error:
         log.error("%s%s", _MISTAKE, error)
         sys.exit(1)
-    except Exception:
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            sys.exit(
+                f"{_MISTAKE}the disk is full. Free some space, and run the same command again."
+            )
         log.exception("The job failed.")
         raise
+    seconds = time.time() - psutil.Process().create_time()
+    peak = max(
+        resource.getrusage(who).ru_maxrss
+        for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
+    )
+    megabytes = peak / (1e6 if sys.platform == "darwin" else 1e3)
+    log.info("%s%s", _USED, json.dumps({"seconds": round(seconds, 1), "peak_mb": round(megabytes)}))
+
+
+def recorded_use(path: Path) -> dict[str, float] | None:
+    """The time and the memory that a job's log records."""
+    last = path.read_text(encoding="utf-8").splitlines()[-1:] if path.is_file() else []
+    return (
+        json.loads(last[0].removeprefix(_USED))
+        if last and last[0].startswith(_USED) and last[0].endswith("}")
+        else None
+    )
 
 
 def recorded_mistakes(folders: Iterable[Path], since: float) -> list[str]:
@@ -47,7 +78,16 @@ def for_each_split(
     """Map ``work`` over the splits. Each gets one thread, so more cores change no digit."""
     from joblib import Parallel, delayed, parallel_config
 
+    results, started = [], time.monotonic()
     with parallel_config("loky", inner_max_num_threads=1):
-        return list(
-            Parallel(threads)(delayed(work)(*each) for each in zip(*arguments, strict=False))
-        )
+        calls = (delayed(work)(*each) for each in zip(*arguments, strict=False))
+        for result in Parallel(threads, return_as="generator", pre_dispatch="n_jobs", batch_size=1)(
+            calls
+        ):
+            results.append(result)
+            if (elapsed := time.monotonic() - started) > 3 * len(results):
+                print(
+                    f"{_PROGRESS.name}: {len(results)} of the splits done, in {elapsed:.0f} s",
+                    file=sys.stderr,
+                )
+    return results

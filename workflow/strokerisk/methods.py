@@ -12,6 +12,9 @@ from strokerisk.select import SELECTORS
 
 AnyEntry = TypeVar("AnyEntry", bound=Entry)
 UNROUNDED = "_unrounded"
+RECOMMENDED = "recommended"
+EXISTING = "score:"
+"""Followed by a column's name, stands for the existing score that it holds."""
 TRUE_RISK = "true_risk"
 """Stands beside the methods when the cohort is simulated: the ceiling on what they can reach."""
 
@@ -60,7 +63,7 @@ class Method(NamedTuple):
     def parse(cls, name: str) -> "Method":
         steps, at, view = "".join(name.split()).partition("@")
         if steps.count("+") != 2:
-            advice = did_you_mean(name, COX_SVMS)
+            advice = did_you_mean(name, [RECOMMENDED, *COX_SVMS])
             raise InputError(f'"{name}" is not of the form imputer+selector+model.{advice}')
         if at and not re.fullmatch(r"aggregates|visit[1-9]\d*", view):
             raise InputError(f'"@{view}" is neither @aggregates nor a visit, such as @visit2.')
@@ -91,20 +94,40 @@ def visit_of(view: str) -> int:
     return int(view.removeprefix("visit")) if view.startswith("visit") else 0
 
 
+def is_triple(name: str) -> bool:
+    return name not in (RECOMMENDED, TRUE_RISK, *COX_SVMS) and not name.startswith(EXISTING)
+
+
 def canonical(name: str) -> str:
-    return name if name in COX_SVMS else str(Method.parse(name))
+    """A name that a study file gives, checked."""
+    return name if name in (RECOMMENDED, *COX_SVMS) else str(Method.parse(name))
 
 
 def label_of(name: str) -> str:
-    if name == TRUE_RISK:
-        return "True risk (the ceiling)"
-    return COX_SVMS[name].label if name in COX_SVMS else Method.parse(name).label
+    if name.startswith(EXISTING):
+        return f"Existing score {name.removeprefix(EXISTING)}"
+    named = {key: each.label for key, each in COX_SVMS.items()}
+    named |= {TRUE_RISK: "True risk (the ceiling)", RECOMMENDED: "Recommended model"}
+    return named.get(name) or Method.parse(name).label
+
+
+def why_not_freezable(name: str) -> str | None:
+    if name == RECOMMENDED:
+        return None
+    if not is_triple(name) or (method := Method.parse(name)).view != "base":
+        return "it needs visits or aggregates"
+    if (
+        method.imputer.removesuffix(UNROUNDED) in ("hotdeck", "best")
+        or method.model == "mcr_kernel"
+    ):
+        return "it holds rows of training data"
+    return "it has no single equation" if method.model == "cox_stratified" else None
 
 
 def parts_of(study: dict[str, Any], name: str) -> list[Method]:
-    """The triples that a method is made of: itself, or a Cox model for each visit."""
+    """The triples that a method is made of: itself, a Cox model for each visit, or none."""
     if name not in COX_SVMS:
-        return [Method.parse(name)]
+        return [Method.parse(name)] if is_triple(name) else []
     later = COX_SVMS[name].later_selector
     visits = range(1, max(len(study["visits"]), 1) + 1)
     return [Method("median", "forward" if k == 1 else later, "cox", f"visit{k}") for k in visits]

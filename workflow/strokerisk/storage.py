@@ -1,6 +1,9 @@
 """Saving a step's state as plain arrays and JSON, in one ``.npz`` file. Never a pickle."""
 
 import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +12,17 @@ import numpy as np
 from strokerisk.registry import resolve
 
 _PACKAGE = "strokerisk."
+
+
+@contextmanager
+def whole_or_not_at_all(path: str | Path) -> Iterator[Path]:
+    """A file to write, which takes the place of ``path`` only once it is complete."""
+    partial = Path(path).with_name(f".{Path(path).name}.{os.getpid()}.partial")
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def save(path: str | Path, state: object) -> None:
@@ -31,7 +45,7 @@ def save(path: str | Path, state: object) -> None:
         return [encode(item) for item in value] if isinstance(value, list | tuple) else value
 
     outline = json.dumps(encode(state)).encode()
-    with open(path, "wb") as file:
+    with whole_or_not_at_all(path) as partial, partial.open("wb") as file:
         np.savez(file, allow_pickle=False, outline=np.frombuffer(outline, np.uint8), **arrays)
 
 

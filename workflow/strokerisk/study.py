@@ -15,7 +15,7 @@ from ruamel.yaml.error import YAMLError
 
 from strokerisk.errors import InputError, did_you_mean, naming
 from strokerisk.home import ROOT
-from strokerisk.methods import canonical, lacks, setting
+from strokerisk.methods import canonical, lacks, setting, why_not_freezable
 
 Study = dict[str, Any]
 
@@ -45,8 +45,9 @@ def load_studies(listed: str | list[str]) -> dict[str, Study]:
 def load_study(path: Path) -> Study:
     """The study's settings, whole, with its paths made to work from the current folder."""
     with naming(path):
-        study = _validated(_parse(path)) | {"name": path.stem}
+        study = _validated(parse_study(path)) | {"name": path.stem, "file": os.path.relpath(path)}
         _check_together(study)
+        _derive(study)
         _locate_files(study, path.parent)
     return study
 
@@ -56,7 +57,7 @@ def schema() -> dict[str, Any]:
     return dict(YAML(typ="safe").load(ROOT / "workflow" / "schemas" / "study.schema.yaml"))
 
 
-def _parse(path: Path) -> Any:
+def parse_study(path: Path) -> Any:
     """As YAML 1.2, in which ``no`` is text, ``1e-4`` is a number and a repeated key is an error."""
     try:
         # Through JSON, so that keys and dates become text, as column names and levels are.
@@ -137,10 +138,31 @@ def _check_together(study: Study) -> None:
     for key in ("data.join", "outcome.events", "visits"):
         if setting(study, key) and "id" not in data:
             raise InputError(f'"{key}" needs "data.id", to match people between tables.')
+    frozen = canonical(study["clinical"]["freeze"])
+    if why := why_not_freezable(frozen) or "".join(
+        f'it needs "{key}"' for key in lacks(study, frozen)[:1]
+    ):
+        raise InputError(f'"clinical.freeze" cannot be {frozen}: {why}.')
+    if "external" in study["analyses"] and "frozen_model" not in study:
+        raise InputError('the external analysis needs the key "frozen_model".')
+    if not (evaluation["scheme"] == "column") == ("column" in evaluation) == ("test" in evaluation):
+        raise InputError(
+            'under "evaluation", scheme: column goes together with "column" and "test".'
+        )
     if not study["analyses"] and not study["methods"]:
         raise InputError('there is nothing to run. List something under "analyses" or "methods".')
     if evaluation["scheme"] == "kfold" and evaluation["splits"] < 2:
         raise InputError('"evaluation.splits" must be 2 or more with scheme: kfold.')
+
+
+def _derive(study: Study) -> None:
+    """The settings that follow from others."""
+    evaluation = study["evaluation"]
+    study["data"]["set_aside"] = dict.fromkeys(study["clinical"]["scores"], "clinical.scores")
+    study["clinical"]["freeze"] = canonical(study["clinical"]["freeze"])
+    if evaluation["scheme"] == "column":
+        study["data"]["set_aside"][evaluation["column"]] = "evaluation.column"
+        evaluation["splits"] = len(evaluation["test"])
 
 
 def sources(settings: Any) -> Iterator[dict[str, Any]]:
@@ -164,10 +186,16 @@ def _locate_files(study: Study, folder: Path) -> None:
             source["builtin"] = name = source["table"]["builtin"]
             source["table"] = f"results/{study['name']}/private/{name.split('_')[0]}/{name}.csv"
             continue
-        path = folder / Path(source["table"]).expanduser()
-        if not path.is_file():
-            raise InputError(f"it names the table {path}, which is not a file.")
-        source["table"] = os.path.relpath(path)
+        source["table"] = _existing(folder, source["table"])
+    if "frozen_model" in study:
+        study["frozen_model"] = _existing(folder, study["frozen_model"])
     if "builtin" in data and "dictionary" not in data:
         table = str(Path(data["table"]).with_name("dictionary.csv"))
         data["dictionary"] = {"table": table, "builtin": data["builtin"]}
+
+
+def _existing(folder: Path, name: str) -> str:
+    path = folder / Path(name).expanduser()
+    if not path.is_file():
+        raise InputError(f"it names {path}, which is not a file.")
+    return os.path.relpath(path.resolve())

@@ -135,6 +135,19 @@ class Audit:
             for name, why in outcome_lookalikes(features, self.y, self.cohort.event)
         ]
         for name, values in numeric.items():
+            if (
+                len(values) > 50
+                and not (values % 1).any()
+                and len(np.unique(values)) == len(values)
+            ):
+                rows.append(
+                    [
+                        name,
+                        "Looks like an id",
+                        "A different whole number for everyone",
+                        "Name it as data.id, or list it under data.drop",
+                    ]
+                )
             if name in kept and (codes := suspected_codes(values)):
                 people = counts.count(np.isin(values, codes).sum(), self.minimum)
                 evidence = (

@@ -10,7 +10,7 @@ from strokerisk.cohort.cohort import Cohort
 from strokerisk.cohort.columns import reserved_columns
 from strokerisk.cohort.features import Raw, make_features
 from strokerisk.cohort.follow_up import follow_up
-from strokerisk.cohort.people import excluded, exclusion_text, in_order, read_people
+from strokerisk.cohort.people import exclusion_text, in_order, meeting, read_people
 from strokerisk.cohort.recipe import Column
 from strokerisk.errors import InputError, naming
 from strokerisk.reading.cells import numbers_only
@@ -21,6 +21,8 @@ class Cleaned(NamedTuple):
     cohort: Cohort
     recipe: list[Column]
     raws: list[Raw]  # every candidate column, kept or dropped
+    table: Table  # all the columns, for the people of the cohort
+    codebook: Codebook
 
 
 def clean(
@@ -69,7 +71,8 @@ def clean(
             raise InputError("No one is left after data.max_missing_per_person.")
         cohort = cohort.of(rows, f"more than {limit:.0%} of the features missing")
         raws = [raw._replace(cells=raw.cells[rows]) for raw in raws]
-    return Cleaned(cohort, features.recipe, raws)
+        table = table.with_frame(table.frame[rows])
+    return Cleaned(cohort, features.recipe, raws, table, codebook)
 
 
 def raw_columns(table: Table, codebook: Codebook, names: list[str]) -> list[Raw]:
@@ -85,7 +88,10 @@ def _apply_exclusions(
 ) -> tuple[Table, dict[str, int]]:
     kept, flow = pd.Series(True, table.frame.index), {"rows in the table": len(table.frame)}
     for rule in data["exclude"]:
-        leave, text = kept & excluded(table, rule, codebook), exclusion_text(rule, data.get("id"))
+        leave, text = (
+            kept & meeting(table, rule, codebook, "data.exclude"),
+            exclusion_text(rule, data.get("id")),
+        )
         flow[text] = flow.get(text, 0) + int(leave.sum())
         kept &= ~leave
     if not kept.any():

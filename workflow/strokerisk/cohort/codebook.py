@@ -18,7 +18,7 @@ class Codebook:
         self._dictionary = read_dictionary(data.get("dictionary"))
         self._fills = {name_key(name): value for name, value in data["fill"].items()}
         self._codes = {name_key(name): codes for name, codes in data["missing_codes"].items()}
-        self._id = data.get("id")
+        self._id, self.date_format = data.get("id"), data.get("date_format")
 
     def read(self, source: dict[str, Any]) -> Table:
         """A table with its declared blanks filled, and its id as text."""

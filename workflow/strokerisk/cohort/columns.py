@@ -32,7 +32,7 @@ def alternatives(rule: dict[str, Any]) -> list[str]:
 
 def reserved_columns(data: dict[str, Any], outcome: dict[str, Any]) -> dict[str, str]:
     """The columns that are never features, by ``name_key``, each with the key that says so."""
-    roles = dict.fromkeys(data["drop"], "data.drop")
+    roles = dict.fromkeys(data["drop"], "data.drop") | data["set_aside"]
     roles |= {name: "data.exclude" for rule in data["exclude"] for name in alternatives(rule)}
     roles |= ending_columns(outcome) | dict.fromkeys(time_columns(outcome), "outcome.time")
     if "events" in outcome:
@@ -77,7 +77,7 @@ def check_headers(study: dict[str, Any], also: dict[str, str]) -> None:
     items = {
         item: "data.aggregates" for group in data.get("aggregates", {}).values() for item in group
     }
-    for name, key in (items | also).items():
+    for name, key in (items | data["set_aside"] | also).items():
         people.spelling(name, key)
 
 

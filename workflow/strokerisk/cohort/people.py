@@ -1,5 +1,6 @@
 """Who is in the cohort: joining tables by id, and applying the exclusions."""
 
+import operator
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,8 @@ from strokerisk.arrays import Indices
 from strokerisk.cohort.codebook import Codebook, matching
 from strokerisk.cohort.columns import alternatives
 from strokerisk.errors import InputError, counted, first_few, naming
-from strokerisk.reading.cells import as_numbers, numbers_only, refuse_rows
+from strokerisk.reading.cells import as_numbers, refuse_rows
+from strokerisk.reading.dates import times
 from strokerisk.reading.table import Table, name_key
 
 
@@ -84,19 +86,23 @@ def _join(people: Table, other: Table, id_column: str, source: dict[str, Any]) -
     )
 
 
-def excluded(table: Table, rule: dict[str, Any], codebook: Codebook) -> pd.Series:
-    """The rows that one entry of ``data.exclude`` leaves out."""
-    leave = pd.Series(False, table.frame.index)
+def meeting(table: Table, rule: dict[str, Any], codebook: Codebook, key: str) -> pd.Series:
+    """The rows that hold one of a rule's values, lie beyond one of its limits, or are missing."""
+    found = pd.Series(False, table.frame.index)
     for name in filter(table.__contains__, alternatives(rule)):
         if "values" in rule:
-            leave |= matching(table, name, rule["values"], "data.exclude")
+            found |= matching(table, name, rule["values"], key)
         known = codebook.cells(table, name)
         if rule.get("missing"):
-            leave |= known.isna()
-        if "below" in rule or "above" in rule:
-            numbers = numbers_only(known.mask(leave), "Correct them, or list them under values.")
-            leave |= (numbers < rule.get("below", -np.inf)) | (numbers > rule.get("above", np.inf))
-    return leave
+            found |= known.isna()
+        for side, beyond in {"below": operator.lt, "above": operator.gt}.items():
+            if side in rule:
+                (values,), dated = times([known.mask(found)], codebook.date_format, "days")
+                if dated != isinstance(limit := rule[side], str):
+                    kind = "a date such as 2005-01-31" if dated else "a number"
+                    raise InputError(f'{key} compares "{name}" with {limit}, but needs {kind}.')
+                found |= beyond(values, np.datetime64(limit, "D").astype(float) if dated else limit)
+    return found
 
 
 def exclusion_text(rule: dict[str, Any], id_column: str | None) -> str:
@@ -104,7 +110,7 @@ def exclusion_text(rule: dict[str, Any], id_column: str | None) -> str:
     if id_column and name_key(id_column) in map(name_key, alternatives(rule)):
         return "listed by id"
     tests = [f"is {first_few(rule['values'])}"] if "values" in rule else []
-    tests += [f"is {side} {rule[side]:g}" for side in ("below", "above") if side in rule]
+    tests += [f"is {side} {rule[side]}" for side in ("below", "above") if side in rule]
     tests += ["is missing"] * rule.get("missing", False)
     return f"{' or '.join(alternatives(rule))} {' or '.join(tests)}"
 

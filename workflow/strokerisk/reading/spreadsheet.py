@@ -20,7 +20,11 @@ def read_spreadsheet(path: Path, options: dict[str, Any], text_columns: set[str]
         names = [options["sheet"]] if "sheet" in options else book.sheet_names
         if not set(names) <= set(book.sheet_names):
             raise InputError(f'it has no sheet "{names[0]}", only {first_few(book.sheet_names)}.')
-        sheets = {name: sheet for name in names if (sheet := book.get_sheet_by_name(name)).height}
+        sheets = {
+            name: sheet
+            for name in names
+            if (sheet := book.get_sheet_by_name(name, load_merged_cells=False)).height
+        }
     if not sheets:
         raise InputError("it is empty.")
     if len(sheets) > 1:

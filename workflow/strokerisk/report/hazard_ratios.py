@@ -86,8 +86,15 @@ def _fit(X: Floats, y: Outcome, strata: Indices | None) -> pd.DataFrame | None:
     if fitter is None or not converged:
         return None
     ratios = np.exp(np.column_stack([fitter.params_, fitter.confidence_intervals_]))
-    check = proportional_hazard_test(fitter, lifelines_table(X, y, strata), time_transform="rank")
+    # lifelines' own "rank" counts events in the order of its rows, which strata break up.
+    check = proportional_hazard_test(
+        fitter, lifelines_table(X, y, strata), time_transform=_event_ranks
+    )
     continuous = np.array([len(np.unique(column)) > 10 for column in X.T])
     return pd.DataFrame(ratios, columns=_COLUMNS[3:6]).assign(
         proportional_hazards_p=check.p_value, drawn_per=np.where(continuous, X.std(axis=0), 1)
     )
+
+
+def _event_ranks(times: pd.Series, events: pd.Series, weights: pd.Series) -> pd.Series:
+    return times.where(events).rank()

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from strokerisk.methods import COX_SVMS, TRUE_RISK
+from strokerisk.methods import COX_SVMS, TRUE_RISK, is_triple
 from strokerisk.metrics.intervals import Estimate, average
-from strokerisk.report.sheet import interval
+from strokerisk.report.sheet import capitalised, interval
 
 _NOTHING = Estimate(np.nan, np.nan, np.nan)
 
@@ -21,7 +21,7 @@ class Results:
         figures = pd.concat([pd.read_csv(performance), in_training])
         self._values = figures.set_index(["method", "metric", "split"])["value"].sort_index()
         self.reference: str | None = settings["reference"]
-        self.labels: dict[str, str] = settings["labels"]
+        self.labels: dict[str, str] = {k: capitalised(v) for k, v in settings["labels"].items()}
         self.methods: list[str] = settings["methods"]
         self.ceiling = [TRUE_RISK] * (
             TRUE_RISK in self._values.index and not all(map(_at_visits, self.methods))
@@ -111,10 +111,12 @@ def columns(name: str, estimate: Estimate) -> dict[str, float]:
 def holdout_ratio(evaluation: dict[str, Any]) -> float:
     """n_test / n_train."""
     held_out = (
-        1 / evaluation["splits"] if evaluation["scheme"] == "kfold" else evaluation["test_fraction"]
+        evaluation["test_fraction"]
+        if evaluation["scheme"] == "holdout"
+        else 1 / max(evaluation["splits"], 2)
     )
     return float(held_out / (1 - held_out))
 
 
 def _at_visits(method: str) -> bool:
-    return method in COX_SVMS or "@visit" in method
+    return method in COX_SVMS or (is_triple(method) and "@visit" in method)

@@ -71,5 +71,11 @@ SELECTORS = {
         settings=("manual_features",),
         prespecified=True,
     ),
+    "baseline": SelectorEntry(
+        "select.given:GivenSelector",
+        "baseline features",
+        settings=("clinical.baseline",),
+        prespecified=True,
+    ),
     "all": SelectorEntry("select.given:GivenSelector", "all features"),
 }

@@ -8,7 +8,7 @@ from strokerisk.arrays import Floats, Indices, Mask, Outcome
 from strokerisk.metrics.discrimination import aucs
 from strokerisk.models.linear import cases_first, require_positive
 from strokerisk.registry import Context
-from strokerisk.select.given import hand_picked
+from strokerisk.select.given import named_columns
 from strokerisk.select.l1 import l1_path
 from strokerisk.select.selector import Selector, best_first
 from strokerisk.solvers.forward import Extensions
@@ -52,7 +52,11 @@ class ForwardSelector(Selector):
     @classmethod
     def configure(cls, context: Context, **options: Any) -> Self:
         columns = context.needed.ranking_[: context.settings["prefilter"]]
-        start = hand_picked(context) if "manual_features" in context.settings else ()
+        start = (
+            named_columns(context, "manual_features")
+            if "manual_features" in context.settings
+            else ()
+        )
         return cls(context.settings["forward_alpha"], columns=columns, start=start, **options)
 
     def _select(self, X: Floats, y: Outcome, folds: Indices) -> None:

@@ -20,7 +20,7 @@ class GivenSelector(Selector):
 
     @classmethod
     def configure(cls, context: Context, **options: Any) -> Self:
-        return cls(hand_picked(context) if context.settings else None)
+        return cls(*(named_columns(context, key) for key in context.settings))
 
     def _select(self, X: Floats, y: Outcome, folds: Indices) -> None:
         columns = np.arange(X.shape[1]) if self.columns is None else self.columns
@@ -65,9 +65,9 @@ class PublishedSelector(GivenSelector):
         self.setting_: dict[str, float] = {}
 
 
-def hand_picked(context: Context) -> Indices:
-    """The features that come from the study's ``manual_features``."""
-    columns = context.training.columns_from(context.settings["manual_features"])
+def named_columns(context: Context, key: str) -> Indices:
+    """The features that come from the raw columns which a setting lists."""
+    columns = context.training.columns_from(context.settings[key])
     if not len(columns):
-        raise InputError("No column of manual_features varies in one split's training rows.")
+        raise InputError(f"No column of {key} varies in one split's training rows.")
     return columns

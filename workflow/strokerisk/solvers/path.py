@@ -34,6 +34,8 @@ class PenalisedProblem:
         """Of the loss, at the latest solution."""
         self.largest_l1 = self._last_l1 = float(np.abs(self.gradient).max())
         """The penalty from which every coefficient is zero."""
+        self.noise = float(np.linalg.norm(self._point.slope))
+        """The standard error of the gradient by a standardised column that is pure noise."""
 
     def solve(self, l1: float, ridge: float = 0.0) -> Solution:
         # Tibshirani's strong rule guesses which columns will enter; the loop adds any it missed.

@@ -27,6 +27,6 @@ def fit_cox_svm(step: Step, training: Training, hazards: dict[str, Floats]) -> C
     """``hazards`` must be out of fold, or the SVM would trust the visit that overfits the most."""
     X = np.column_stack(list(hazards.values()))
     mean, scale = X.mean(axis=0), np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1)
-    stacked = Training((X - mean) / scale, training.y, training.folds, list(hazards), list(hazards))
+    stacked = training._replace(X=(X - mean) / scale, names=list(hazards), sources=list(hazards))
     everything = GivenSelector().fit(stacked.X, stacked.y, stacked.folds)
     return CoxSVM(list(hazards), mean, scale, fit_split(step, stacked, everything))

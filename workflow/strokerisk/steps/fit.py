@@ -8,7 +8,7 @@ from sklearn.base import clone
 
 from strokerisk.arrays import Floats
 from strokerisk.metrics.classification import accuracy, youden_threshold
-from strokerisk.models.linear import LinearModel, Setting
+from strokerisk.models.linear import Setting
 from strokerisk.solvers.solution import Solution
 from strokerisk.steps.build import Step, build
 from strokerisk.steps.split import Training
@@ -24,17 +24,19 @@ class Fit(NamedTuple):
         warnings: what a reader of the results must be told about this fit.
     """
 
-    model: LinearModel
+    model: Any
     features: Candidates
     setting: Setting
     warnings: list[str]
     curves: Curves | None = None
     position: tuple[int, int] | None = None
+    train_auc: float = np.nan
+    cv_auc: float = np.nan
     threshold: float = np.nan
     train_accuracy: float = np.nan
 
     def scores(self, X: Floats) -> Floats:
-        """``X`` has all the split's features, prepared."""
+        """``X`` has all the split's features, as the model takes them."""
         return self.model.decision_function(X.take(self.features.columns, axis=1))
 
 
@@ -83,7 +85,12 @@ def _choose(step: Step, training: Training, selector: Any, shared: Fit | None, i
     for size, setting in curves.preferences(step["penalise_overfit"]):
         fit = refit(candidates.first(curves.sizes[size]), grid[setting])
         if not fit.model.solution_.degenerate:
-            return fit._replace(curves=curves, position=(size, setting))
+            train_auc, cv_auc = (
+                each[:, size, setting].mean() for each in (curves.train_auc, curves.cv_auc)
+            )
+            return fit._replace(
+                curves=curves, position=(size, setting), train_auc=train_auc, cv_auc=cv_auc
+            )
 
     features = candidates.first(curves.sizes[0])
     constant = Solution(np.zeros(len(features.columns)), 0.0, np.nan, np.nan, True, True)

@@ -7,10 +7,12 @@ import numpy as np
 import pandas as pd
 
 from strokerisk.arrays import Floats
-from strokerisk.methods import TRUE_RISK, Method
+from strokerisk.methods import RECOMMENDED, TRUE_RISK, Method
+from strokerisk.metrics.calibration import Calibration, agreement
 from strokerisk.metrics.classification import accuracy
 from strokerisk.metrics.discrimination import auc, concordance
 from strokerisk.steps.cox_svm import CoxSVM
+from strokerisk.steps.existing import ExistingScore
 from strokerisk.steps.fit import Fit
 from strokerisk.steps.impute import Preparation
 from strokerisk.steps.split import Test
@@ -21,7 +23,8 @@ class Fitted(NamedTuple):
 
     tests: dict[str, Test]  # by view
     preparations: dict[tuple[str, str], Preparation]  # by view and imputer
-    fits: dict[str, Fit | CoxSVM]  # by method
+    fits: dict[str, Fit | CoxSVM | ExistingScore]  # by method
+    calibrations: dict[str, Calibration]  # of the methods that need one to give risks
 
 
 class Scored(NamedTuple):
@@ -33,64 +36,82 @@ class Scored(NamedTuple):
     features: pd.DataFrame
 
 
+class _Applied(NamedTuple):
+    method: str
+    test: Test  # as the fit saw it
+    score: Floats
+    fit: Fit | None = None
+    risk: Floats | None = None
+
+
 def score_splits(splits: Iterable[Fitted]) -> Scored:
-    parts = []
-    for split, fitted in enumerate(splits):
-        for method, test, score, fit in _scores(fitted):
-            key = {"method": method, "split": split}
-            metrics = {"auc": auc(test.y, score), "concordance": concordance(test.y, score)}
-            described, features = [], {}
-            if fit:
-                metrics["accuracy"] = accuracy(test.y, score, fit.threshold)
-                described = [key | _describe(fit, test)]
-                features = key | {
-                    "feature": np.take(test.names, fit.features.columns),
-                    "coefficient": fit.model.coef_,
-                }
-            predictions = {"id": test.ids, "split": split, "method": method, "score": score}
-            performance = key | {"metric": list(metrics), "value": list(metrics.values())}
-            parts.append(
-                [pd.DataFrame(each) for each in (predictions, performance, described, features)]
-            )
+    parts = [_tables(each, split) for split, fitted in enumerate(splits) for each in _apply(fitted)]
     tables = (
-        pd.concat(frame for frame in frames if len(frame)) for frames in zip(*parts, strict=True)
+        pd.concat([frame for frame in frames if len(frame)] or frames)
+        for frames in zip(*parts, strict=True)
     )
     return Scored(*(table.sort_values("method", kind="stable") for table in tables))
 
 
-def _scores(fitted: Fitted) -> Iterator[tuple[str, Test, Floats, Fit | None]]:
-    """Each method's scores, with the test rows as its fit saw them."""
-    prepared = {}
+def _apply(fitted: Fitted) -> Iterator[_Applied]:
+    prepared, base = {}, fitted.tests["base"]
+    scores: dict[str, Floats] = {}
     for (view, imputer), preparation in fitted.preparations.items():
         test, short = fitted.tests[view], not preparation.imputer.converged_
         warnings = test.warnings + ["the imputer stopped short of its tolerance"] * short
         prepared[view, imputer] = test._replace(X=preparation.apply(test.X), warnings=warnings)
-    scores = {}
-    for name, fit in fitted.fits.items():
-        if isinstance(fit, Fit):
+    # A Cox-SVM comes after the fits whose scores it takes.
+    for name, fit in sorted(fitted.fits.items(), key=lambda item: isinstance(item[1], CoxSVM)):
+        calibration = fitted.calibrations.get(name)
+        if isinstance(fit, ExistingScore):
+            score = fit.scores(base.ids)
+            yield _Applied(name, base, score, risk=fit.calibration.risk(score))
+            continue
+        if isinstance(fit, CoxSVM):
+            test, fit = (
+                fitted.tests["visit1"]._replace(X=fit.prepare(scores), names=fit.parts),
+                fit.fit,
+            )
+        elif name == RECOMMENDED:
+            test, calibration = base, fit.model.calibration_
+        else:
             method = Method.parse(name)
             test = prepared[method.view, method.imputer]
-            scores[name] = fit.scores(test.X)
-            yield name, test, scores[name], fit
-    for name, fit in fitted.fits.items():
-        if isinstance(fit, CoxSVM):
-            test = fitted.tests["visit1"]._replace(X=fit.prepare(scores), names=fit.parts)
-            yield name, test, fit.fit.scores(test.X), fit.fit
-    if (base := fitted.tests.get("base")) and base.true_risk is not None:
-        yield TRUE_RISK, base, base.true_risk, None
+        scores[name] = score = fit.scores(test.X)
+        yield _Applied(name, test, score, fit, calibration.risk(score) if calibration else None)
+    if base.true_risk is not None:
+        yield _Applied(
+            TRUE_RISK, base, base.true_risk, risk=base.true_risk if fitted.calibrations else None
+        )
+
+
+def _tables(applied: _Applied, split: int) -> list[pd.DataFrame]:
+    method, test, score, fit, risk = applied
+    key = {"method": method, "split": split}
+    predictions = {"id": test.ids, "split": split, "method": method, "score": score}
+    metrics = {"auc": auc(test.y, score), "concordance": concordance(test.y, score)}
+    if risk is not None:
+        predictions["risk"] = risk
+        metrics |= agreement(test.y, risk)
+    described = pd.DataFrame(columns=[*key, "features", "train_accuracy", "warnings"])
+    features = pd.DataFrame(columns=[*key, "feature", "coefficient"])
+    if fit:
+        metrics["accuracy"] = accuracy(test.y, score, fit.threshold)
+        described = pd.DataFrame([key | _describe(fit, test)])
+        names = np.take(test.names, fit.features.columns)
+        features = pd.DataFrame(
+            key | {"feature": names, "coefficient": getattr(fit.model, "coef_", np.nan)}
+        )
+    performance = pd.DataFrame(key | {"metric": list(metrics), "value": list(metrics.values())})
+    return [pd.DataFrame(predictions), performance.dropna(), described, features]
 
 
 def _describe(fit: Fit, test: Test) -> dict[str, Any]:
-    train_auc = cv_auc = np.nan
-    if fit.curves and fit.position:
-        size, setting = fit.position
-        train_auc = fit.curves.train_auc[:, size, setting].mean()
-        cv_auc = fit.curves.cv_auc[:, size, setting].mean()
     return {
         "features": len(fit.features.columns),
         "settings": " ".join(f"{name}={value:.4g}" for name, value in fit.setting.items()),
-        "train_auc": train_auc,
-        "cv_auc": cv_auc,
+        "train_auc": fit.train_auc,
+        "cv_auc": fit.cv_auc,
         "train_accuracy": fit.train_accuracy,
         "warnings": "; ".join(test.warnings + fit.warnings),
     }

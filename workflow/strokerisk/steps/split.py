@@ -33,6 +33,7 @@ class Training(NamedTuple):
     folds: Indices
     names: list[str]
     sources: list[str]
+    ids: NDArray[np.str_]
     scale: Floats | None = None
 
     def columns_from(self, sources: Iterable[str]) -> Indices:
@@ -54,9 +55,15 @@ class Test(NamedTuple):
 
 
 def draw_splits(
-    cohort: Cohort, horizon: float, scheme: str, splits: int, test_fraction: float, seed: int
+    cohort: Cohort,
+    horizon: float,
+    scheme: str,
+    splits: int,
+    test_fraction: float,
+    seed: int,
+    by_column: dict[str, Mask] | None = None,
 ) -> Splits:
-    """Stratified by how follow-up had ended at the horizon."""
+    """Stratified by how follow-up had ended at the horizon, unless a column has decided them."""
     y = cohort.outcome(horizon, "weighted")
     cases, non_cases = int(y["case"].sum()), int((~y["case"] & (y["weight"] > 0)).sum())
     counts = (
@@ -69,7 +76,7 @@ def draw_splits(
         )
     if not cases or not non_cases:
         raise InputError(f"The cohort has {counts}. Check outcome.event and outcome.horizon.")
-    in_test = np.zeros((splits, len(y)), bool)
+    in_test = np.array(list(by_column.values())) if by_column else np.zeros((splits, len(y)), bool)
     if scheme == "kfold" and splits <= min(cases, non_cases):
         in_test[OutcomeFolds(splits, seed).assign(y), np.arange(len(y))] = True
     for split in range(splits if scheme == "holdout" else 0):
@@ -78,12 +85,16 @@ def draw_splits(
         for rows, quota in zip(strata, quotas, strict=True):
             in_test[split, rows[:quota]] = True
     if not all(in_test[:, rows].any(axis=1).all() for rows in cases_and_non_cases(y)):
-        remedy = (
-            "Lower evaluation.splits" if scheme == "kfold" else "Raise evaluation.test_fraction"
-        )
+        remedy = {
+            "kfold": "Lower evaluation.splits",
+            "holdout": "Raise evaluation.test_fraction",
+            "column": "Widen the entries of evaluation.test",
+        }[scheme]
         raise InputError(
             f"The cohort has {counts}: too few for each test set to hold both. {remedy}."
         )
+    if in_test.all(axis=1).any():
+        raise InputError("One split tests everyone, and leaves no one to train on. See evaluation.")
     return Splits(cohort.ids, in_test)
 
 
@@ -98,26 +109,32 @@ def part_split(
 ) -> tuple[Training, Test]:
     """Censoring weights are estimated within each part, so neither informs the other."""
     in_test = np.isin(cohort.ids, splits.ids[splits.in_test[split]])
-    y = cohort.outcome(horizon, censoring, ~in_test)
+    training = training_rows(cohort, ~in_test, horizon, censoring, folds, seed)
     y_test = cohort.outcome(horizon, censoring, in_test)
-    _check_enough(y, folds)
-    X = cohort.X[~in_test]
-    varying = np.flatnonzero(np.fmax.reduce(X) > np.fmin.reduce(X))
-    if not len(varying):
-        raise InputError(f"No feature varies among the training rows of split {split}.")
-    names = [cohort.names[j] for j in varying]
-    sources = [cohort.sources[j] for j in varying]
-    training = Training(X.take(varying, 1), y, OutcomeFolds(folds, seed).assign(y), names, sources)
+    varying = np.flatnonzero(np.isin(cohort.names, training.names))
     test = Test(
         cohort.ids[in_test],
         cohort.X[in_test].take(varying, axis=1),
         y_test,
-        names,
+        training.names,
         None if cohort.true_risk is None else cohort.true_risk[in_test],
         _doubts_about_weights(training.y, y_test),
     )
     _log_surprises(cohort, in_test, varying)
     return training, test
+
+
+def training_rows(
+    cohort: Cohort, rows: Mask, horizon: float, censoring: str, folds: int, seed: int
+) -> Training:
+    y, X = cohort.outcome(horizon, censoring, rows), cohort.X[rows]
+    _check_enough(y, folds)
+    varying = np.flatnonzero(np.fmax.reduce(X) > np.fmin.reduce(X))
+    if not len(varying):
+        raise InputError("No feature varies among one split's training rows.")
+    names, sources = ([each[j] for j in varying] for each in (cohort.names, cohort.sources))
+    inner_folds = OutcomeFolds(folds, seed).assign(y)
+    return Training(X.take(varying, axis=1), y, inner_folds, names, sources, cohort.ids[rows])
 
 
 def _check_enough(y: Outcome, folds: int) -> None:
@@ -147,9 +164,7 @@ def _doubts_about_weights(*parts: Outcome) -> list[str]:
 
 
 def _log_surprises(cohort: Cohort, in_test: Mask, varying: Indices) -> None:
-    """Count what the test rows have and the training rows lack. Such people are scored all the
-    same.
-    """
+    """Count what the test rows have and the training rows lack. They are scored regardless."""
     train, test = cohort.X[~in_test], cohort.X[in_test]
     for j in np.setdiff1d(np.arange(len(cohort.names)), varying):
         others = np.sum(~np.isnan(test[:, j]) & (test[:, j] != np.fmax.reduce(train[:, j])))

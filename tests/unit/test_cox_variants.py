@@ -1,0 +1,105 @@
+import numpy as np
+import pandas as pd
+import pytest
+from lifelines import CoxPHFitter
+from scipy.optimize import minimize
+
+from cohorts import arrays, table, write_study
+from stages import Split, cleaned
+from strokerisk import CoxModel, FineGrayModel, StratifiedCoxModel, auc, make_outcome
+from strokerisk.report.hazard_ratios import hazard_ratio_table
+
+
+def test_fine_gray_maximises_its_likelihood_written_out():
+    X, y = arrays(people=250, features=3)
+    time, dropout = y["followup"], y["weight"] == 0
+
+    def uncensored(t):
+        """Kaplan–Meier, just before t."""
+        steps = [
+            1 - (dropout & (time == s)).sum() / ((time > s) | (dropout & (time == s))).sum()
+            for s in np.unique(time[dropout & (time < t)])
+        ]
+        return np.prod(steps)
+
+    G = np.array([uncensored(t) for t in time])
+    cases = np.flatnonzero(y["case"])
+    at_risk = np.array([np.where(time >= time[i], 1, (y["status"] == 2) * G[i] / G) for i in cases])
+    expected = minimize(
+        lambda w: np.sum(np.log(at_risk @ np.exp(X @ w)) - X[cases] @ w), np.zeros(3)
+    ).x
+    assert FineGrayModel(0).fit(X, y).coef_ == pytest.approx(expected, abs=1e-4)
+
+
+def test_fine_gray_sees_that_dying_sooner_lowers_the_risk_and_cox_does_not():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(3000, 1))
+    stroke, death = rng.exponential(3, 3000), rng.exponential(np.exp(-1.5 * x[:, 0]))
+    y = make_outcome(np.minimum(stroke, death), stroke < death, 2, death < stroke)
+    assert abs(CoxModel(0).fit(x, y).coef_[0]) < 0.1
+    assert FineGrayModel(0).fit(x, y).coef_[0] < -0.5
+
+
+def test_stratified_cox_scores_lifelines_log_cumulative_hazard():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame(
+        {"site": rng.integers(3, size=600), "a": rng.normal(size=600), "b": rng.normal(size=600)}
+    )
+    time = rng.exponential(np.exp(-data["site"] - data["a"] / 2))
+    y = make_outcome(time, rng.random(600) < 0.7, 0.5)
+    ours = StratifiedCoxModel(0).fit(data.to_numpy(), y)
+    peer = CoxPHFitter().fit(data.assign(t=y["followup"], e=y["case"]), "t", "e", strata=["site"])
+    expected = np.log(peer.predict_cumulative_hazard(data, times=[0.5]).iloc[0].sort_index())
+    assert ours.decision_function(data.to_numpy()) == pytest.approx(expected, abs=1e-3)
+    assert ours.score(data.to_numpy(), y) > auc(y, data["a"]) + 0.1
+    assert np.isfinite(ours.decision_function([[7, 0, 0]])).all()
+
+
+def test_published_coefficients_are_in_each_columns_own_units(tmp_path):
+    split = Split(write_study(tmp_path, cox={"coefficients": {"AGE": 0.08, "site=west": -0.5}}))
+    filled = pd.DataFrame(
+        split["median"][0].imputer.transform(split.test.X), columns=split.test.names
+    )
+    offset = split.scores("median+published+cox") - (
+        0.08 * filled["age"] - 0.5 * filled["site=west"]
+    )
+    assert np.ptp(offset) < 1e-9
+
+
+def ratios(path, features, strata=None):
+    settings = {"horizon": 30, "censoring": "weighted", "title": "", "strata": strata}
+    return hazard_ratio_table(cleaned(path), settings | {"manual_features": features})
+
+
+def test_hazard_ratios_are_lifelines_on_the_raw_columns(tmp_path):
+    raw = table().query("not earlier").dropna()
+    figures, sheet = ratios(write_study(tmp_path, raw, data={"exclude": []}), ["age", "site"])
+    common = raw["site"].mode()[0]
+    columns = pd.get_dummies(raw[["age", "site"]]).drop(columns=f"site_{common}")
+    columns = columns.assign(
+        t=raw["days"].clip(upper=30), e=(raw["cause"] == 1) & (raw["days"] <= 30)
+    )
+    peer = (
+        CoxPHFitter()
+        .fit(columns, "t", "e")
+        .summary[["exp(coef)", "exp(coef) lower 95%", "exp(coef) upper 95%"]]
+    )
+    assert figures[["hazard_ratio", "lower", "upper"]].to_numpy() == pytest.approx(
+        peer.to_numpy(), rel=1e-4
+    )
+    assert f"The reference level is site: {common}." in sheet.notes
+
+
+def test_the_check_finds_hazards_that_cross_with_strata_or_without(tmp_path):
+    rng = np.random.default_rng(0)
+    raw = pd.DataFrame(rng.integers(2, size=(900, 3)), columns=["steady", "crossing", "site"])
+    days = 25 * (rng.exponential(size=900) / np.exp(raw["steady"] / 2)) ** np.where(
+        raw["crossing"], 0.6, 1.4
+    )
+    raw = raw.assign(id=range(900), days=days, cause=1)
+    path = write_study(tmp_path, raw, data={"exclude": [], "missing_codes": {}})
+    p = ratios(path, ["steady", "crossing"], "site")[0].groupby("feature")["proportional_hazards_p"]
+    assert list(p.size()) == [2, 2]
+    assert p.max()["crossing"] < 1e-10
+    assert p.min()["steady"] > 0.01
+    assert np.log(p.min()["crossing"]) / np.log(p.max()["crossing"]) < 1.1

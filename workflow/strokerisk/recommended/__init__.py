@@ -1,0 +1,1 @@
+"""The method ``recommended``: linear, spline and boosted models, stacked out of fold."""

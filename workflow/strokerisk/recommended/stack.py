@@ -1,0 +1,58 @@
+"""The fitted stack: plain arrays, and boosted trees in LightGBM's text format."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from strokerisk.arrays import Floats
+from strokerisk.recommended.terms import Terms
+
+_CELLS_AT_ONCE = 200_000
+
+
+class Stack(NamedTuple):
+    """The linear models all add up to one ``coef`` on the terms. The trees take the
+    tamed features.
+    """
+
+    terms: Terms
+    coef: Floats
+    trees: list[str]
+    tree_weights: Floats
+
+    def scores(self, X: Floats) -> Floats:
+        boosters, scores = self._boosters(), []
+        for rows in _chunks(X):
+            score, tamed = (
+                np.einsum("ij,j->i", self.terms.apply(rows), self.coef),
+                self.terms.tamed(rows),
+            )
+            for weight, booster in boosters:
+                score += weight * booster.predict(tamed, raw_score=True, num_threads=1)
+            scores.append(score)
+        return np.concatenate(scores)
+
+    def contributions(self, X: Floats) -> Floats:
+        """What each feature adds to each person's score; the trees' part is by Shapley values."""
+        added = np.zeros(X.shape[::-1])
+        np.add.at(added, self.terms.feature_of, (self.terms.apply(X) * self.coef).T)
+        for weight, booster in self._boosters():
+            added += (
+                weight
+                * booster.predict(self.terms.tamed(X), pred_contrib=True, num_threads=1)[:, :-1].T
+            )
+        return added.T
+
+    def _boosters(self) -> list[tuple[float, Any]]:
+        from lightgbm import Booster
+
+        return [
+            (weight, Booster(model_str=text))
+            for weight, text in zip(self.tree_weights, self.trees, strict=True)
+        ]
+
+
+def _chunks(X: Floats) -> Iterator[Floats]:
+    size = max(_CELLS_AT_ONCE // X.shape[1], 1)
+    return (X[start : start + size] for start in range(0, len(X), size))
