@@ -1,5 +1,6 @@
 """The methods written out the slow, literal way, for tests and benchmarks to compare against."""
 
+import cvxpy as cp
 import numpy as np
 from sklearn.linear_model import Ridge
 
@@ -30,6 +31,19 @@ def svm_objective(X, y, coef, alpha):
     return (
         np.average(hinge, weights=np.outer(weight[case], weight[~case])) + alpha / 2 * coef @ coef
     )
+
+
+def ranking_optimum(X, y, alpha, regression=0):
+    """The least objective of the SVM, or with ``regression`` of MCR for AUC, from all the pairs."""
+    cases, others = np.nonzero(np.outer(y["case"], ~y["case"]))
+    pairs, v = y["weight"][cases] * y["weight"][others], y["weight"][y["case"]]
+    w, b, f = cp.Variable(X.shape[1]), cp.Variable(), cp.Variable(len(X))
+    objective = pairs / pairs.sum() @ cp.pos(1 - f[cases] + f[others]) + alpha / 2 * cp.sum_squares(
+        w
+    )
+    if regression:
+        objective += regression * v / v.sum() @ cp.huber((f + b - hazard_values(y))[y["case"]])
+    return cp.Problem(cp.Minimize(objective), [f == (X - X.mean(axis=0)) @ w]).solve(cp.CLARABEL)
 
 
 def hazard_values(y):

@@ -1,14 +1,14 @@
-"""Print a Markdown table per cohort. Arguments name the benchmarks to run; by default, all."""
+"""Print Markdown tables. Arguments name the benchmarks to run; by default, all."""
 
 import sys
 import warnings
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import imputers, models, selectors
+from benchmarks import imputers, models, prediction, reading, selectors
 from benchmarks.harness import samples
 
-BENCHMARKS = [*selectors.BENCHMARKS, *models.BENCHMARKS, *imputers.BENCHMARKS]
+BENCHMARKS = [*selectors.BENCHMARKS, *models.BENCHMARKS, *imputers.BENCHMARKS, reading.cleaning]
 
 
 def duration(seconds):
@@ -18,7 +18,7 @@ def duration(seconds):
 warnings.simplefilter("ignore")
 chosen = [each for each in BENCHMARKS if each.__name__ in sys.argv or len(sys.argv) == 1]
 with TemporaryDirectory() as folder:
-    for name, sample in samples(Path(folder)):
+    for name, sample in samples(Path(folder)) if chosen else []:
         print("\n**{}, {:,} × {}**\n".format(name, *sample.X.shape))
         print("| work | peer | ours | theirs | ratio | target | accuracy |\n" + "| --- " * 7 + "|")
         for row in (row for benchmark in chosen for row in benchmark(sample)):
@@ -28,3 +28,5 @@ with TemporaryDirectory() as folder:
             print(
                 "|", " | ".join([row.work, row.peer, *times, target, row.accuracy]), "|", flush=True
             )
+    if "prediction" in sys.argv or len(sys.argv) == 1:
+        prediction.compare(Path(folder))

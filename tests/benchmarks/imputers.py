@@ -1,12 +1,15 @@
 """The imputers."""
 
+from functools import partial
 from unittest.mock import patch
 
 import numpy as np
+from sklearn.experimental import enable_iterative_imputer  # noqa: F401
+from sklearn.impute import IterativeImputer, KNNImputer
 
 import plain
 from benchmarks.harness import Row, timed
-from strokerisk import RegressionImputer
+from strokerisk import BestImputer, HotDeckImputer, RegressionImputer, SVDImputer, SVTImputer
 from strokerisk.solvers import regem
 
 
@@ -35,4 +38,42 @@ def regularised_em(sample):
     yield Row("RegEM iteration, 200 features", "`eigh` per row", ours, theirs, 20, accuracy)
 
 
-BENCHMARKS = [regression, regularised_em]
+def others(sample):
+    """On a small corner of the sample and on the whole, beside scikit-learn's nearest imputer."""
+    for X in (sample.raw[:500, :30], sample.raw):
+        X = X[:, np.nanstd(X, axis=0) > 0]
+        X = (X - np.nanmean(X, axis=0)) / np.nanstd(X, axis=0)
+        hidden = (np.random.default_rng(0).random(X.shape) < 0.03) & ~np.isnan(X)
+        gappy = np.where(hidden, np.nan, X)
+        peers = {
+            "`KNNImputer`": KNNImputer(n_neighbors=1),
+            "`IterativeImputer`": IterativeImputer(
+                max_iter=2, n_nearest_features=30, random_state=0
+            ),
+        }
+        theirs = {
+            name: timed(partial(peer.fit_transform, gappy), 1) for name, peer in peers.items()
+        }
+        for name, imputer in {
+            "hot deck": HotDeckImputer,
+            "SVD": SVDImputer,
+            "SVT": SVTImputer,
+            "best": BestImputer,
+        }.items():
+            peer = list(peers)[name != "hot deck"]
+            ours = timed(partial(imputer(rounding=False).fit_transform, gappy), 1)
+            errors = (
+                np.sqrt(np.mean((filled - X)[hidden] ** 2)) for _, filled in (ours, theirs[peer])
+            )
+            accuracy = "RMSD {:.3f} SD; its {:.3f}".format(*errors)
+            yield Row(
+                "{} imputation, {:,} × {}".format(name, *X.shape),
+                peer,
+                ours[0],
+                theirs[peer][0],
+                None,
+                accuracy,
+            )
+
+
+BENCHMARKS = [regression, regularised_em, others]

@@ -9,7 +9,15 @@ from sksurv.util import Surv
 
 import plain
 from benchmarks.harness import Row, timed
-from strokerisk import MarginCensoredRegression, RankingSVM
+from strokerisk import (
+    FineGrayModel,
+    KernelMCR,
+    MarginCensoredRegression,
+    RankingMCR,
+    RankingSVM,
+    StratifiedCoxModel,
+)
+from strokerisk.models.cox import fit_lifelines
 from strokerisk.models.mcr import case_ratio
 
 GAMMA, L1, ALPHA = 0.1, 1e-4, 0.1
@@ -52,7 +60,7 @@ def _mcr(X, y):
 
     # The peer gets the quickest of these scales and tolerances that comes within 1e-6.
     for peer, offset, scales, target in [
-        ("ReHLine", 0, [3, 10, 30, 100], 3),
+        ("ReHLine", 0, [3, 10, 30], 3),
         ("ReHLine, told the optimal intercept", best[1], [0], None),
     ]:
         results = []
@@ -87,4 +95,49 @@ def svm(sample):
         yield from _svm(sample.best(size), sample.y)
 
 
-BENCHMARKS = [mcr, svm]
+def _kernel_mcr(X, y):
+    ours, fitted = timed(lambda: KernelMCR().fit(X, y))
+    defined = MarginCensoredRegression(gamma=1e-3, l1=0, solver="cvxpy")
+    theirs, peer = timed(lambda: defined.fit(fitted.solution_.mapping.apply(X), y), 1)
+    excess = fitted.solution_.linear.objective / peer.solution_.objective - 1
+    return "kernel MCR", "cvxpy", ours, theirs, f"our objective is {excess:+.0e} from cvxpy's"
+
+
+def _mcr_for_auc(X, y):
+    """cvxpy needs every pair, so both sides get at most 600 people."""
+    X, y = X[:600], y[:600]
+    ours, fitted = timed(lambda: RankingMCR(ALPHA, 0.3).fit(X, y))
+    theirs, optimum = timed(lambda: plain.ranking_optimum(X, y, ALPHA, 0.3), 1)
+    excess = fitted.solution_.objective / optimum - 1
+    return (
+        f"MCR for AUC, on {len(y)} people",
+        "cvxpy",
+        ours,
+        theirs,
+        f"our objective is {excess:+.0e} from cvxpy's",
+    )
+
+
+def _stratified(X, y):
+    strata = np.arange(len(y)) % 3
+    ours, fitted = timed(lambda: StratifiedCoxModel().fit(np.column_stack([strata, X]), y))
+    theirs, (peer, _) = timed(lambda: fit_lifelines(X, y, 0.01, strata), 1)
+    apart = np.abs(fitted.coef_[1:] - peer.params_).max()
+    return "stratified Cox", "lifelines", ours, theirs, f"coefficients differ by {apart:.0e} (ties)"
+
+
+def _fine_gray(X, y):
+    ours, _ = timed(lambda: FineGrayModel().fit(X, y))
+    theirs, _ = timed(lambda: fit_lifelines(X, y, 0.01), 1)
+    return "Fine–Gray", "lifelines' plain Cox", ours, theirs, "lifelines has no Fine–Gray"
+
+
+def variants(sample):
+    for X, y in [(sample.best(10)[:500], sample.y[:500]), (sample.best(100), sample.y)]:
+        for compare in (_kernel_mcr, _mcr_for_auc, _stratified, _fine_gray):
+            work, peer, ours, theirs, accuracy = compare(X, y)
+            size = f"{X.shape[1]} features" if "people" in work else "{:,} × {}".format(*X.shape)
+            yield Row(f"{work}, {size}", peer, ours, theirs, None, accuracy)
+
+
+BENCHMARKS = [mcr, svm, variants]

@@ -123,10 +123,10 @@ def folds_of(X, times, event, competing, horizon):
 
 
 def one_fold(X, y, new, y_new):
-    start = time.perf_counter()
+    start = time.process_time()
     ours = RecommendedModel().fit(X, y).score(new, y_new)
     return (
-        time.perf_counter() - start,
+        time.process_time() - start,
         ours,
         *(auc(y_new, tuned(peer, X, y, new)) for peer in PEERS.values()),
     )

@@ -64,7 +64,10 @@ def test_risks_agree_with_the_simulators_and_with_aalen_johansen():
         risk=risk, jittered=raw["days"] - np.random.default_rng(0).random(len(raw)) / 2
     )
     for _, group in new.groupby(pd.qcut(risk, 4), observed=True):
-        assert group["risk"].mean() == pytest.approx(group["true_risk"].mean(), rel=0.25)
+        truth = group["true_risk"].mean()
+        assert abs(group["risk"].mean() - truth) < 2 * np.sqrt(
+            truth / 750
+        )  # a quarter of the training rows
     top = new.nlargest(500, "risk")
     incidence = AalenJohansenFitter().fit(top["jittered"], top["stroke"] + 2 * top["death"], 1)
     assert top["risk"].mean() == pytest.approx(incidence.predict(1826), abs=0.035)
@@ -88,9 +91,11 @@ def test_a_methods_risks_allow_for_competing_deaths(model, tmp_path):
     held_out = out_of_fold_scores(
         plan.chain(split.study, "median", "all", model), 0, split.training
     )
-    risk = calibrate(split.training.y, held_out).risk(split.scores(f"median+all+{model}"))
+    scores = split[f"median+all+{model}"].standardised(split.scores(f"median+all+{model}"))
+    risk = calibrate(split.training.y, held_out).risk(scores)
     truth = ((1 - np.exp(-30 * (stroke + death))) / 3)[split.test.ids.astype(int)]
     assert risk.mean() == pytest.approx(truth.mean(), abs=0.02)
+    assert agreement(split.test.y, risk)["calibration_slope"] == pytest.approx(1, abs=0.25)
     assert np.mean(1 - np.exp(-30 * stroke)) > truth.mean() + 0.1  # what ignoring deaths would give
 
 

@@ -1,6 +1,5 @@
 """Each of the paper's proposals, on a simulation built for it."""
 
-import cvxpy as cp
 import numpy as np
 import pandas as pd
 import pytest
@@ -41,20 +40,11 @@ def test_kernel_mcr_learns_a_u_shaped_risk(tmp_path):
 
 def test_mcr_for_auc_reaches_cvxpys_optimum():
     X, y = arrays(people=150, features=4)
-    cases, others = np.nonzero(np.outer(y["case"], ~y["case"]))
-    pairs, v = y["weight"][cases] * y["weight"][others], y["weight"][y["case"]]
-    w, b = cp.Variable(4), cp.Variable()
-    f = X @ w + b
-    regression = v / v.sum() @ cp.huber(f[y["case"]] - plain.hazard_values(y)[y["case"]])
-    objective = (
-        pairs / pairs.sum() @ cp.pos(1 - f[cases] + f[others])
-        + 0.05 * cp.sum_squares(w)
-        + 0.3 * regression
-    )
-    optimum = cp.Problem(cp.Minimize(objective)).solve(cp.CLARABEL)
     ours = RankingMCR(alpha=0.1, regression=0.3).fit(X, y)
-    w.value, b.value = ours.coef_, ours.intercept_
-    assert objective.value == pytest.approx(optimum, rel=1e-5)
+    r = np.abs(ours.predict(X) - plain.hazard_values(y))[y["case"]]
+    huber = np.average(np.where(r <= 1, r**2, 2 * r - 1), weights=y["weight"][y["case"]])
+    reached = plain.svm_objective(X, y, ours.coef_, 0.1) + 0.3 * huber
+    assert reached == pytest.approx(plain.ranking_optimum(X, y, 0.1, 0.3), rel=1e-5)
 
 
 def test_mcr_for_auc_ranks_where_mcr_collapses_and_uses_times_that_the_svm_cannot():

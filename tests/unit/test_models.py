@@ -1,4 +1,3 @@
-import cvxpy as cp
 import numpy as np
 import pytest
 from sklearn.exceptions import ConvergenceWarning
@@ -33,13 +32,7 @@ KINDS = ["plain", "wide", "yes/no", "unscaled", "duplicated and constant", "sepa
 @pytest.mark.parametrize("alpha", [0.01, 1])
 def test_the_svm_reaches_cvxpys_optimum(kind, alpha):
     X, y = awkward(kind)
-    cases, others = np.nonzero(np.outer(y["case"], ~y["case"]))
-    pairs = y["weight"][cases] * y["weight"][others]
-    w, f = cp.Variable(X.shape[1]), cp.Variable(len(X))
-    loss = pairs / pairs.sum() @ cp.pos(1 - f[cases] + f[others])
-    optimum = cp.Problem(
-        cp.Minimize(loss + alpha / 2 * cp.sum_squares(w)), [f == (X - X.mean(0)) @ w]
-    ).solve(cp.CLARABEL)
+    optimum = plain.ranking_optimum(X, y, alpha)
     ours = RankingSVM(alpha).fit(X, y)
     assert plain.svm_objective(X, y, ours.coef_, alpha) == pytest.approx(optimum, rel=1e-5)
 

@@ -74,6 +74,12 @@ def test_every_analysis_gives_its_rows_with_intervals(project):
         assert len(figures) == count
         assert figures.size
         assert figures.notna().all(axis=None)
+    assert (
+        project.table("clinical_validation")
+        .query("auc > 0.65")["calibration_slope"]
+        .between(0.5, 1.6)
+        .all()
+    )
     assert project.table("clinical_features")["feature"][0] == "age"
     assert project.table("clinical_stack")["mean"].sum() == pytest.approx(1)
     assert project.table("fits")["warnings"].isna().all()

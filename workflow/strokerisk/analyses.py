@@ -54,7 +54,7 @@ def _paper(study: Study) -> dict[str, Layout]:
             "Table 2. Imputation",
             imputed,
             "imputers",
-            against=dict.fromkeys(imputed[1:], imputed[0]),
+            against=dict.fromkeys(imputed, imputed[0]),
         ),
         "table3_selection": Layout(
             "Table 3. Test AUC by feature selection and model",
@@ -75,7 +75,7 @@ def _paper(study: Study) -> dict[str, Layout]:
         "ablations": Layout(
             "Ablations of conservative mean (the paper's section 4.3.3)",
             ablated,
-            against=dict.fromkeys(ablated[1:], ablated[0]),
+            against=dict.fromkeys(ablated, ablated[0]),
             figures={FIGURE_2: "Figure 2. Train and cross-validated AUC by model size"},
         ),
     }
@@ -88,7 +88,7 @@ def _imputation(study: Study) -> dict[str, Layout]:
             "Test AUC by imputer, with conservative mean and the SVM",
             methods,
             labels={name: imputer_entry(name.split("+")[0]).label for name in methods},
-            against=dict.fromkeys(methods[1:], methods[0]),
+            against=dict.fromkeys(methods, methods[0]),
             figures={"imputation_auc": "Test AUC by imputer"},
         ),
         "imputation_quality": Layout(

@@ -49,10 +49,10 @@ def _linear(
     )
     coef = np.zeros(len(everyone.names))
     coef[fit.features.columns] = fit.model.coef_
-    coef /= preparation.scale
+    coef /= preparation.scale * fit.spread
     imputer = settings["method"].split("+")[0].removesuffix(UNROUNDED)
     used = np.arange(len(coef)) if needs_every_feature(imputer) else np.sort(fit.features.columns)
-    intercept = fit.model.intercept_ - float(coef @ preparation.mean)
+    intercept = float(fit.standardised(fit.model.intercept_) - coef @ preparation.mean)
     return encode_linear(preparation.imputer, imputer, used, coef, intercept), used, calibration
 
 

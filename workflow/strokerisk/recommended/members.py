@@ -94,6 +94,7 @@ def _elastic_net(
 ) -> Iterator[Linear]:
     """Penalties are in standard errors of the gradient, so they mean the same in every fold."""
     problem = PenalisedProblem(X, loss(y))
+    del X  # every fold's path is alive at once
     for l1 in problem.noise * np.geomspace(4, 0.04, 20):
         solution = problem.solve(l1, ridge_ratio * l1)
         yield Linear(solution.coef, solution.converged)
@@ -101,7 +102,8 @@ def _elastic_net(
 
 def _ridge(loss: Callable[[Outcome], Loss], X: Floats, y: Outcome, seed: int) -> Iterator[Linear]:
     problem = PenalisedProblem(X, loss(y))
-    for ridge in problem.noise**2 * X.shape[1] * np.geomspace(100, 0.1, 9):
+    del X
+    for ridge in problem.noise**2 * len(problem.gradient) * np.geomspace(100, 0.1, 9):
         solution = problem.solve(0, ridge)
         yield Linear(solution.coef, solution.converged)
 
@@ -135,6 +137,7 @@ def _boosting(on_times: bool, leaves: int, X: Floats, y: Outcome, seed: int) -> 
         "seed": seed,
     }
     booster, done = lightgbm.Booster(settings, data), 0
+    del X
     for rounds in _ROUNDS:
         for _ in range(rounds - done):
             booster.update()

@@ -18,7 +18,7 @@ from strokerisk.recommended.members import MEMBERS, Linear, Member
 from strokerisk.recommended.stack import Stack
 from strokerisk.recommended.terms import learn_terms
 
-FOLDS = 5
+FOLDS = 10
 PATIENCE = 3
 """A member's path is followed for this many steps past its best."""
 SHRINKAGE = 20.0

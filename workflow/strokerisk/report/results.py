@@ -30,8 +30,9 @@ class Results:
     def estimate(self, method: str, metric: str) -> Estimate:
         if (method, metric) not in self._values.index:
             return _NOTHING
+        limits = (0, np.inf if metric == "observed_expected" else 1)
         return average(
-            self._values[method, metric], holdout_ratio(self.settings["evaluation"]), (0, 1)
+            self._values[method, metric], holdout_ratio(self.settings["evaluation"]), limits
         )
 
     def difference(self, method: str, metric: str, other: str | None) -> Estimate:

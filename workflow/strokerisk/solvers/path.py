@@ -1,6 +1,7 @@
 """Penalised logistic and Cox fits along a path, by proximal Newton on a working set."""
 
 import numpy as np
+from scipy.linalg import lu_factor, lu_solve
 
 from strokerisk.arrays import Floats, Indices
 from strokerisk.jit import kernel
@@ -27,6 +28,7 @@ class PenalisedProblem:
         self._spread = np.where(spread > 0, spread, 1)
         self._working: Indices = np.empty(0, np.int64)
         self._columns = np.empty(self._X.shape[::-1])  # the working columns, as its leading rows
+        self._curvature: Floats = np.empty((0, 0))
         self._coef = np.zeros(X.shape[1])
         self._scores = np.zeros(len(self._X))
         self._point = loss.at(self._scores)
@@ -66,19 +68,22 @@ class PenalisedProblem:
         def penalty(w: Floats) -> float:
             return float(l1 * np.abs(w).sum() + ridge / 2 * (w @ w))
 
-        objective, previous = self._point.value + penalty(coef), 0.0
+        objective, previous, hessian = self._point.value + penalty(coef), np.inf, None
         for _ in range(MAX_STEPS):
             gradient = columns @ self._point.slope
             worst = (_violation(coef, gradient, l1, ridge) / spread).max(initial=0)
             if worst <= TOLERANCE / 2:
                 break
-            if worst > previous / 2:
-                hessian = self._hessian(columns, spread) + ridge * np.eye(len(coef))
+            if len(self._curvature) != len(coef) or worst > previous / 2:
+                self._curvature, hessian = self._hessian(columns, spread), None
+            if hessian is None:
+                hessian = self._curvature + ridge * np.eye(len(coef))
+                factor = None if l1 else lu_factor(hessian, check_finite=False)
             gradient += ridge * coef
             if l1:
                 step = _lasso_step(hessian, gradient, coef, l1, spread * worst / 100)
             else:
-                step = np.linalg.solve(hessian, -gradient)
+                step = lu_solve(factor, -gradient, check_finite=False)
             change = step @ columns
             for _ in range(50):
                 point = self.loss.at(self._scores + change)

@@ -23,7 +23,8 @@ class Pipeline(NamedTuple):
     fit: Fit
 
     def scores(self, X: Floats) -> Floats:
-        return self.fit.scores(self.preparation.apply(X))
+        """Standardised."""
+        return self.fit.standardised(self.fit.scores(self.preparation.apply(X)))
 
 
 def run_chain(chain: list[Step], training: Training, inner: bool = False) -> Pipeline:
@@ -44,7 +45,7 @@ def run_chain(chain: list[Step], training: Training, inner: bool = False) -> Pip
 
 
 def out_of_fold_scores(chain: list[Step], seed: int, training: Training) -> Floats:
-    """Each training row's score from a repeat of the method that never saw its outcome."""
+    """Each training row's standardised score, from a repeat that never saw its outcome."""
     count = min(FOLDS, training.folds.max() + 1)
     folds, scores = OutcomeFolds(count, seed).assign(training.y), np.empty(len(training.y))
     for fold in range(count):

@@ -20,6 +20,7 @@ class Fit(NamedTuple):
 
     Attributes:
         position: of the chosen size and setting in ``curves``, if they were tuned.
+        centre, spread: the mean and the standard deviation of its training rows' scores.
         threshold: the score that best tells cases from non-cases in the training rows.
         warnings: what a reader of the results must be told about this fit.
     """
@@ -32,12 +33,18 @@ class Fit(NamedTuple):
     position: tuple[int, int] | None = None
     train_auc: float = np.nan
     cv_auc: float = np.nan
+    centre: float = 0.0
+    spread: float = 1.0
     threshold: float = np.nan
     train_accuracy: float = np.nan
 
     def scores(self, X: Floats) -> Floats:
         """``X`` has all the split's features, as the model takes them."""
         return self.model.decision_function(X.take(self.features.columns, axis=1))
+
+    def standardised(self, scores: Floats) -> Floats:
+        """A score's scale depends on the settings chosen, so two fits' scores compare only thus."""
+        return (scores - self.centre) / self.spread
 
 
 def fit_split(
@@ -51,7 +58,13 @@ def fit_split(
     fit = _choose(step, training, selector, shared, inner)
     scores = fit.scores(training.X)
     threshold = youden_threshold(training.y, scores)
-    return fit._replace(threshold=threshold, train_accuracy=accuracy(training.y, scores, threshold))
+    spread = scores.std() if np.ptp(scores) else 1.0
+    return fit._replace(
+        centre=scores.mean(),
+        spread=spread,
+        threshold=threshold,
+        train_accuracy=accuracy(training.y, scores, threshold),
+    )
 
 
 def _choose(step: Step, training: Training, selector: Any, shared: Fit | None, inner: bool) -> Fit:

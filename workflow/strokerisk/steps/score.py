@@ -77,8 +77,11 @@ def _apply(fitted: Fitted) -> Iterator[_Applied]:
         else:
             method = Method.parse(name)
             test = prepared[method.view, method.imputer]
-        scores[name] = score = fit.scores(test.X)
-        yield _Applied(name, test, score, fit, calibration.risk(score) if calibration else None)
+        score = fit.scores(test.X)
+        scores[name] = fit.standardised(score)
+        yield _Applied(
+            name, test, score, fit, calibration.risk(scores[name]) if calibration else None
+        )
     if base.true_risk is not None:
         yield _Applied(
             TRUE_RISK, base, base.true_risk, risk=base.true_risk if fitted.calibrations else None
