@@ -35,6 +35,14 @@ NodeName=$node NodeAddr=127.0.0.1 CPUs=2 RealMemory=8000
 PartitionName=only Nodes=$node Default=YES State=UP
 END
 
+# The executor drops SLURM_CONF from a job's environment, so each client gets it from a wrapper.
+mkdir "$CLUSTER/bin"
+for client in srun sbatch squeue scancel sinfo scontrol sacct sacctmgr; do
+    printf '#!/bin/sh\nSLURM_CONF=%q exec %q "$@"\n' "$SLURM_CONF" "$(command -v $client)" > "$CLUSTER/bin/$client"
+    chmod +x "$CLUSTER/bin/$client"
+done
+PATH="$CLUSTER/bin:$PATH"
+
 mungekey --create --keyfile "$CLUSTER/munge.key"
 munged --foreground --force --key-file "$CLUSTER/munge.key" --socket "$CLUSTER/munge.socket" \
     --pid-file "$CLUSTER/munge.pid" --seed-file "$CLUSTER/munge.seed" &> "$CLUSTER/munge.log" &
@@ -57,6 +65,7 @@ enter_study slurm
 # This Slurm keeps no accounts, so job states come from squeue.
 PYTHONPATH="$SCRATCH/plugins" quietly "$ROOT/.venv/bin/strokerisk" run small.yaml \
     --profile "$ROOT/profiles/slurm" --cores 2 --slurm-status-command squeue --slurm-no-account \
-    --slurm-init-seconds-before-status-checks 3 --seconds-between-status-checks 3
+    --slurm-init-seconds-before-status-checks 3 --seconds-between-status-checks 3 --retries 0 ||
+    { find .snakemake/slurm_logs -type f -exec tail -n 20 {} +; exit 1; }
 echo "Slurm completed $(squeue --noheader --states COMPLETED | wc -l) jobs."
 same_tables_as_local "Through Slurm"
