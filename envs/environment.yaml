@@ -2,7 +2,7 @@
 # copies this file elsewhere, so the Snakefile gives the lock's path in a variable. `make lock`
 # keeps the lock's checksum here, so that a new lock makes a new environment.
 # lock: 917019909 254408
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - python=3.11
   - pip

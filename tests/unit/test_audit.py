@@ -128,3 +128,18 @@ def test_init_drafts_a_study_that_runs_and_overwrites_nothing(tmp_path, monkeypa
     assert '#   "smoker": [9]' in capsys.readouterr().out
     with pytest.raises(SystemExit, match="exists already"):
         main(["init", "my cohort.csv"])
+
+
+def test_init_finds_deaths_among_the_events_levels_and_passes_over_family_history(tmp_path):
+    raw = (
+        table().rename(columns={"earlier": "prior_stroke"}).assign(famhx_stroke=np.arange(320) % 2)
+    )
+    raw["status"] = np.take(["Censored", "Stroke", "Died"], raw.pop("cause"))
+    raw.iloc[:, ::-1].to_excel(tmp_path / "c.xlsx", index=False)
+    main(["init", str(tmp_path / "c.xlsx"), "--output", str(tmp_path / "c.yaml")])
+    study = load_study(tmp_path / "c.yaml")
+    assert [rule["column"] for rule in study["data"]["exclude"]] == ["prior_stroke"]
+    assert [study["outcome"][kind]["values"] for kind in ("event", "competing")] == [
+        ["Stroke"],
+        ["Died"],
+    ]

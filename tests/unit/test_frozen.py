@@ -3,6 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyreadstat
 import pytest
 
 from cohorts import table, write_study
@@ -21,10 +22,10 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 OUTCOME = ["days", "cause", "earlier"]
 
 
-def frozen(folder, method):
+def frozen(folder, method, raw=None, **data):
     """The saved model's path; and the rows that it was fitted on, with the settings."""
     study = load_study(
-        write_study(folder, data={"fill": {"grade": 0}}, clinical={"freeze": method})
+        write_study(folder, raw, data={"fill": {"grade": 0}} | data, clinical={"freeze": method})
     )
     cohort, recipe, *_ = clean(**plan.cleaning(study))
     everyone = training_rows(cohort, np.ones(len(cohort.ids), bool), **plan.parting(study))
@@ -104,6 +105,8 @@ def test_odd_tables_are_scored_with_a_warning_or_refused_by_name():
         UserWarning, match='"site" has a level that the model does not know in 320 rows'
     ):
         assert np.isfinite(model.predict(people.assign(site="island"))).all()
+    with pytest.warns(UserWarning, match='"smoker" is none of 0, 1 in'):
+        model.predict(people.assign(smoker=people["smoker"].replace({0: 1, 1: 2})))
     with pytest.raises(InputError, match='lacks 2 columns that the model needs: "age", "site"'):
         model.predict(people.drop(columns=["age", "site"]))
 
@@ -123,3 +126,28 @@ def test_a_file_that_is_no_model_of_ours_is_refused(text, message, tmp_path):
 def test_a_method_that_holds_rows_cannot_be_frozen(method, tmp_path):
     with pytest.raises(InputError, match="holds rows of training data"):
         load_study(write_study(tmp_path, clinical={"freeze": method}))
+
+
+def test_labels_and_a_files_own_missing_codes_travel_with_the_model(tmp_path):
+    raw = (
+        table()
+        .assign(treated=1 + (table()["pressure"] > 140), sex=1 + np.arange(320) % 2)
+        .fillna({"age": 999})
+    )
+    labels = {"treated": {1: "No", 2: "Yes"}, "sex": {1: "Male", 2: "Female"}}
+    pyreadstat.write_sav(
+        raw, tmp_path / "t.sav", variable_value_labels=labels, missing_ranges={"age": [999]}
+    )
+    model = load_model(frozen(tmp_path, "median+all+cox", table="t.sav")[0])
+    worded = raw.assign(**{name: raw[name].map(texts) for name, texts in labels.items()})
+    assert model.predict(worded) == pytest.approx(model.predict(tmp_path / "t.sav"))
+    pyreadstat.write_sav(
+        raw, tmp_path / "u.sav", variable_value_labels={"treated": {1: "Yes", 2: "No"}}
+    )
+    with pytest.warns(UserWarning, match='calls 1 "Yes", which in training was "No"'):
+        model.predict(tmp_path / "u.sav")
+
+
+def test_a_rare_value_of_a_discrete_column_is_not_saved(tmp_path):
+    raw = table().assign(lab=np.where(np.arange(320) == 50, 731.4159, 0))
+    assert "731.4159" not in frozen(tmp_path, "regression+all+cox", raw)[0].read_text()

@@ -8,6 +8,7 @@ from cohorts import table, write_chs, write_study
 from stages import cleaned
 from strokerisk.errors import InputError
 from strokerisk.plan import checked_studies
+from strokerisk.provenance import without_ids
 
 LABS = ["id", "assay", "pressure"]
 
@@ -115,3 +116,22 @@ def test_the_chs_study_file_reads_files_in_its_layout(end_in, earlier, tmp_path)
     assert len(cohort.names) == 12
     assert list(cohort.time) == list(truth["days"])
     assert list(cohort.event + 2 * cohort.competing) == list(truth["cause"])
+
+
+def test_one_misspelt_value_among_several_is_refused(tmp_path):
+    with pytest.raises(InputError, match=r'"nort".*Did you mean "north"'):
+        cleaned(
+            write_study(
+                tmp_path, data={"exclude": [{"column": "site", "values": ["nort", "west"]}]}
+            )
+        )
+
+
+def test_values_that_point_to_people_are_not_repeated(tmp_path):
+    raw, rule = (
+        table().assign(mrn=table()["id"].map("M{}".format)),
+        {"column": "mrn", "values": ["M900008"]},
+    )
+    cohort = cleaned(write_study(tmp_path, raw, data={"exclude": [rule]}))
+    assert cohort.flow["listed by mrn"] == 1
+    assert "M900008" not in str(without_ids({"data": {"exclude": [rule]}}, cohort.identifying))

@@ -142,7 +142,12 @@ def test_every_format_cleans_to_the_same_cohort_and_is_refused_when_cut_short(fo
     before = path.read_bytes()
     same_cohort(cleaned(study_of(tmp_path, path.name)), cleaned(study_of(tmp_path, "small.csv")))
     assert path.read_bytes() == before
-    for content in (before[: len(before) * 2 // 3 | 1], b"", b"a,b\n1,2\n"):
+    for content in (
+        before[: len(before) // 120 * 80],
+        before[: len(before) * 2 // 3 | 1],
+        b"",
+        b"a,b\n1,2\n",
+    ):
         path.write_bytes(content)
         with pytest.raises(
             InputError, match=rf"^cohort\.{form}: it (cannot be read|is empty|is cut short)[^\n]*$"
@@ -199,6 +204,20 @@ def test_stata_labels_are_kept_and_codes_that_share_one_stay_distinct(tmp_path):
         ),
         (
             "assay",
+            ["25 kg/m²", "31 kg/m²"],
+            r'"assay" holds .*"25 kg/m²"',
+            {"drop": ["assay"]},
+            None,
+        ),
+        (
+            "assay",
+            ["1,2", "22.5"],
+            r'"assay" holds .*"1,2".*data\.decimal',
+            {"drop": ["assay"]},
+            None,
+        ),
+        (
+            "assay",
             ["12 kg", "14 kg"],
             r'"assay" holds .*"12 kg".*data\.categorical',
             {"categorical": ["assay"]},
@@ -247,10 +266,12 @@ def test_an_ambiguous_column_names_itself_a_value_and_the_key_that_settles_it(
         (b"a,,b\n1,2,3\n", "column 2 has values but no name"),
         (b"PK\x03\x04\x00\x00\x08", "it is not text"),
         (b"a;b\n1,5;1.234\n", r'"b" holds "1.234".*data.decimal'),
+        (b"a;b\n7;1.234\n8;987\n", r'"b" holds "1.234".*data.decimal'),
+        (b'a,b,c\n1,2,x\n3,4,"felt dizzy\n5,6,y\n', 'row 2 below the header opens a quote in "c"'),
         (b"a,b\n" + b"1,2\n" * 2_000_100, "more than 2,000,000 rows"),
         (",".join(f"c{j}" for j in range(20_001)).encode(), "more than 20,000 columns"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_a_bad_text_file_gets_one_line(content, message, tmp_path):
     (tmp_path / "t.csv").write_bytes(content)
@@ -263,3 +284,16 @@ def test_stated_options_win(tmp_path):
     stated = {"encoding": "cp1250", "separator": ":", "decimal": ",", "header_row": 2}
     frame = read_table({"table": tmp_path / "t.txt"} | stated).frame
     assert frame.to_dict("records") == [{"wiek": 1234.5, "płeć": "Ż", "waga": 2}]
+
+
+def test_a_column_with_decimal_points_keeps_them_beside_columns_with_commas(tmp_path):
+    (tmp_path / "t.csv").write_text("a;b\n1,5;1.234\n2;0.987\n")
+    frame = read_table({"table": tmp_path / "t.csv", "decimal": ","}).frame
+    assert frame.to_numpy().tolist() == [[1.5, 1.234], [2, 0.987]]
+
+
+@pytest.mark.parametrize("form", ["stata", "parquet"])
+def test_single_precision_keeps_the_decimal_that_was_typed(form, tmp_path):
+    path = tmp_path / {"stata": "t.dta", "parquet": "t.parquet"}[form]
+    getattr(pd.DataFrame({"a": np.float32([99.9, np.nan]), "b": 1}), f"to_{form}")(path)
+    np.testing.assert_array_equal(read_table({"table": path})["a"], [99.9, np.nan])

@@ -5,7 +5,8 @@
 rule record_provenance:
     """Record what the results were made from, with what, and at what cost."""
     input:
-        lambda w: results(w.study),
+        results=lambda w: results(w.study),
+        cohort=BASE_COHORT,
     output:
         PROVENANCE,
     log:
@@ -24,7 +25,8 @@ rule record_provenance:
 rule write_archive:
     """Pack the shared results with the study file, the source and their checksums."""
     input:
-        lambda w: shared(w.study),
+        results=lambda w: shared(w.study),
+        cohort=BASE_COHORT,
     output:
         RESULTS / "archive.zip",
     log:

@@ -235,5 +235,8 @@ def page_inputs(wildcards):
             wildcards.study,
             [figure_files(name)["png"] for name in [*figures_of(study), "audit_flow"]],
         ),
+        "validation": of(
+            wildcards.study, [TABLES / "clinical_validation.csv"] * bool(with_risks(study))
+        ),
         "scores": of(wildcards.study, SCORES.values()) if methods_of(study) else [],
     }

@@ -53,6 +53,7 @@ onstart:
 
 
 onerror:
+    forget_unrecorded(workflow.dag.jobs)
     for line in recorded_mistakes([Path(LOGS.format(study=name)) for name in STUDIES], STARTED):
         atexit.register(print, line, file=sys.stderr)  # after Snakemake's own last words
 
@@ -65,6 +66,14 @@ def take_folders(jobs, pending):
         except InputError as mistake:
             sys.exit(f"Error: {mistake}")
         workspace.clear_stale(study, shared(name), [path for job in pending for path in job.output])
+
+
+def forget_unrecorded(jobs):
+    """On a full disk Snakemake may fail to record a job, and could then never see it go stale."""
+    for job in jobs:
+        if not workflow.persistence.has_metadata(job):
+            for path in job.output:
+                Path(path).unlink(missing_ok=True)
 
 
 def job(script, settings):

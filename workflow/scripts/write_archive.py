@@ -2,6 +2,8 @@
 
 from strokerisk.archive import write_archive
 from strokerisk.jobs import running
+from strokerisk.storage import load
 
 with running(snakemake) as settings:
-    write_archive(snakemake.output[0], list(snakemake.input), settings)
+    settings["identifying"] = load(snakemake.input.cohort).identifying
+    write_archive(snakemake.output[0], list(snakemake.input.results), settings)

@@ -120,7 +120,7 @@ def _contents(
     )
     yield "README.txt", readme.encode()
     given = parse_study(file)
-    shared = without_ids(given)
+    shared = without_ids(given, settings["identifying"])
     yield file.name, file.read_bytes() if shared == given else json.dumps(shared, indent=2).encode()
     for result in sorted(results):
         name = result.relative_to(folder)

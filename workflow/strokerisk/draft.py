@@ -40,6 +40,8 @@ _EVENT = [
 ]
 _DEATH = [r"^(death|dead|died|deceased)$", r"death|dead|died|mortal"]
 _EARLIER = r"prior|prev|earlier|history|hx|baseline"
+_FAMILY = r"fam|mother|father|parent|sibling|relative"
+_DIED = r"dead|died|death|deceased"
 _NOMINAL = r"race|ethn|ridreth|site|cent(re|er)|clinic|region|marital|country|occupation"
 
 
@@ -57,8 +59,12 @@ def draft_study(table: Table, source: dict[str, Any]) -> str:
     )
     current = [name for name in few if not re.search(_EARLIER, name, re.IGNORECASE)]
     event = _named(table, _EVENT, current)
-    death = _named(table, _DEATH, [name for name in current if name != event])
-    earlier = _named(table, [r"stroke|strk"], [name for name in few if name not in current])
+    others = [name for name in current if name != event]
+    death = _named(table, _DEATH, others) or next(
+        (n for n in [*others, event] if _worded(table, n, _DIED)), None
+    )
+    own = [name for name in few if name not in current and not _named(table, [_FAMILY], [name])]
+    earlier = _named(table, [r"(prior|prev|earlier).*str(o?ke?)", r"stroke|strk"], own)
     used = {
         id_column,
         event,
@@ -67,7 +73,8 @@ def draft_study(table: Table, source: dict[str, Any]) -> str:
         *([time] if isinstance(time, str) else (time or {}).values()),
     }
 
-    values, deaths = _codes(table, event), _codes(table, death)
+    values, deaths = _codes(table, event), _worded(table, death, _DIED) or _codes(table, death)
+    death = None if (death, deaths) == (event, values) else death
     happened = holds(frame[event], values).to_numpy() if event else np.zeros(len(frame), bool)
     known = (durations >= 0).to_numpy()
     horizon = float(f"{durations[known].median():.2g}") if known.any() else 0.0
@@ -195,17 +202,25 @@ def _codes(table: Table, name: str | None) -> list[Any]:
     """The value that most likely means that it happened: by its wording, else 1, or the rarer."""
     if name is None:
         return [1]
-    counts, labels = table[name].value_counts(), table.value_labels.get(name, {})
-    for level in counts.index:
-        if re.fullmatch(
-            r"yes|stroke|event|case|dead|died|death",
-            labels.get(as_text(level), as_text(level)),
-            re.IGNORECASE,
-        ):
-            break
-    else:
-        level = 1 if {0, 1} <= set(counts.index) else counts.index[-1]
-    return [level if isinstance(level, str) else json.loads(as_text(level))]
+    levels = table[name].value_counts().index
+    worded = _worded(table, name, r"yes|stroke|event|case") or _worded(table, name, _DIED)
+    return worded or _as_written([1 if {0, 1} <= set(levels) else levels[-1]])
+
+
+def _worded(table: Table, name: str | None, pattern: str) -> list[Any]:
+    """The levels whose text or label fits."""
+    levels = table[name].dropna().unique() if name else []
+    labels = table.value_labels.get(name or "", {})
+    texts = [labels.get(as_text(level), as_text(level)) for level in levels]
+    return _as_written(
+        level
+        for level, text in zip(levels, texts, strict=True)
+        if re.fullmatch(pattern, text, re.IGNORECASE)
+    )
+
+
+def _as_written(levels: Iterable[Any]) -> list[Any]:
+    return [level if isinstance(level, str) else json.loads(as_text(level)) for level in levels]
 
 
 def _unusable(cells: pd.Series) -> str:

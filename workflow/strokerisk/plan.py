@@ -18,7 +18,7 @@ from strokerisk.methods import (
     visit_of,
 )
 from strokerisk.notices import builtin_of, notices_of
-from strokerisk.provenance import source_state, without_ids
+from strokerisk.provenance import source_state
 from strokerisk.registry import Entry
 from strokerisk.study import Study, load_studies, sources
 from strokerisk.workspace import check_owner
@@ -177,12 +177,18 @@ def reporting(study: Study, table: str) -> dict[str, Any]:
     names = [*layout.methods, *filter(None, [layout.reference]), TRUE_RISK]
     return (
         layout._asdict()
-        | picked(study, "evaluation", "published")
+        | {"evaluation": _evaluation(study)}
+        | picked(study, "published")
         | {
             "notices": notices_of(study),
             "labels": {name: label_of(name) for name in names} | layout.labels,
         }
     )
+
+
+def _evaluation(study: Study) -> dict[str, Any]:
+    """Less whom each split tests, since Snakemake's report shows a job's settings."""
+    return {key: value for key, value in study["evaluation"].items() if key != "test"}
 
 
 def titled(study: Study, table: str, *keys: str) -> dict[str, Any]:
@@ -210,10 +216,10 @@ def narrating(study: Study) -> dict[str, Any]:
         "manual_features",
         "clinical",
         "tuning",
-        "evaluation",
     ]
     leading = next((name for name in ("clinical", "table4_auc", "methods") if name in tables), None)
     return describing(study, "name", *keys) | {
+        "evaluation": _evaluation(study),
         "competing": "competing" in study["outcome"],
         "sections": {
             section: {name: tables[name].figures for name in names}
@@ -226,7 +232,7 @@ def narrating(study: Study) -> dict[str, Any]:
 def recording(study: Study) -> dict[str, Any]:
     seeds = {"splits, folds and models": study["evaluation"]["seed"]}
     return {
-        "study": without_ids(study),
+        "study": study,
         "seeds": seeds,
         "source": source_state(),
         "notices": notices_of(study),

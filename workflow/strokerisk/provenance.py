@@ -46,18 +46,19 @@ def provenance(
     }
 
 
-def without_ids(study: dict[str, Any]) -> dict[str, Any]:
-    """A copy in which a rule that lists people by id lists no one, and so cannot be
-    run unawares.
-    """
+def without_ids(study: dict[str, Any], identifying: list[str]) -> dict[str, Any]:
+    """A copy in which a rule that lists people lists no one, and so cannot be run unawares."""
     study = deepcopy(study)
-    id_column, evaluation = study["data"].get("id", "").casefold(), study.get("evaluation", {})
     for rule in study["data"].get("exclude", []):
         columns = [rule["column"]] if isinstance(rule["column"], str) else rule["column"]
-        if "values" in rule and id_column in map(str.casefold, columns):
+        if "values" in rule and set(columns) & set(identifying):
             rule["values"] = [WITHHELD]
-    if id_column and evaluation.get("column", "").casefold() == id_column:
-        evaluation["test"] = [WITHHELD] * len(evaluation["test"])
+    if (evaluation := study.get("evaluation", {})).get("column") in identifying:
+        limits = [isinstance(each, dict) and "values" not in each for each in evaluation["test"]]
+        evaluation["test"] = [
+            each if kept else WITHHELD
+            for each, kept in zip(evaluation["test"], limits, strict=True)
+        ]
     return study
 
 

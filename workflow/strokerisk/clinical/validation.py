@@ -10,7 +10,7 @@ from strokerisk.arrays import Floats, Mask, Outcome
 from strokerisk.clinical import measures
 from strokerisk.metrics.discrimination import auc
 from strokerisk.metrics.intervals import Estimate, average
-from strokerisk.report.counts import count
+from strokerisk.report.counts import parts
 from strokerisk.report.results import columns, holdout_ratio
 from strokerisk.report.sheet import Sheet, interval
 
@@ -100,16 +100,15 @@ class Validation:
 
     def subgroups(self, groups: pd.DataFrame) -> tuple[pd.DataFrame, Sheet]:
         risk, minimum, records = self.tested.risks[self.method], self.settings["min_count"], []
-        for label, members in groups.items():
-            rows = members[self.tested.ids].to_numpy()
-            people, cases = (
-                len(set(self.tested.ids[each])) for each in (rows, rows & self.tested.y["case"])
-            )
-            record = {
-                "subgroup": label,
-                "people": count(people, minimum),
-                "cases": count(cases, minimum),
-            }
+        members = groups.loc[self.tested.ids].set_axis(self.tested.ids)
+        sizes = {"people": members, "cases": members[self.tested.y["case"]]}
+        counts = pd.DataFrame(
+            {key: rows.groupby(level=0).first().sum() for key, rows in sizes.items()}
+        )
+        # A column's levels add up, so they are hidden together.
+        shown = counts.groupby(lambda label: label.rpartition(": ")[0]).transform(parts, minimum)
+        for label, (people, cases) in counts.iterrows():
+            rows, record = members[label].to_numpy(), {"subgroup": label, **shown.loc[label]}
             if min(cases, people - cases) >= minimum:
                 record |= self._estimates(lambda y, rows: measures.overall(y, risk[rows]), rows)
             records.append(record)
@@ -153,15 +152,15 @@ class Validation:
 
     def _estimates(self, figures: Figures, rows: Mask | None = None) -> dict[str, float]:
         y = self.tested.y
-        parts = [
+        splits = [
             (self.tested.split == split) & (True if rows is None else rows)
             for split in range(self.splits)
         ]
         by_split = pd.DataFrame(
-            [figures(y[part], part) for part in parts if measures.has_both(y[part])]
+            [figures(y[part], part) for part in splits if measures.has_both(y[part])]
         )
         if self.splits == 1 and len(by_split):
-            (part,) = parts
+            (part,) = splits
             drawn = measures.bootstrap(
                 lambda y: np.array([*figures(y, part).values()]),
                 y[part],

@@ -7,10 +7,10 @@ import pandas as pd
 
 from strokerisk.cohort.codebook import Codebook
 from strokerisk.cohort.cohort import Cohort
-from strokerisk.cohort.columns import reserved_columns
+from strokerisk.cohort.columns import alternatives, reserved_columns
 from strokerisk.cohort.features import Raw, make_features
 from strokerisk.cohort.follow_up import follow_up
-from strokerisk.cohort.people import exclusion_text, in_order, meeting, read_people
+from strokerisk.cohort.people import exclusion_text, in_order, meeting, names_people, read_people
 from strokerisk.cohort.recipe import Column
 from strokerisk.errors import InputError, naming
 from strokerisk.reading.cells import numbers_only
@@ -33,7 +33,13 @@ def clean(
     table = read_people(data, codebook)
     everyone = table[id_column] if id_column else None
     with naming(table.file):
-        table, flow = _apply_exclusions(table, data, codebook)
+        listed = [name for rule in data["exclude"] for name in alternatives(rule)] + list(
+            data["set_aside"]
+        )
+        identifying = [
+            name for name in listed if name in table and names_people(table, name, id_column)
+        ]
+        table, flow = _apply_exclusions(table, data, codebook, identifying)
         ends, dated = follow_up(table, everyone, data, outcome, codebook)
         if ends["earlier"].any():
             flow["an event before follow-up started"] = int(ends["earlier"].sum())
@@ -61,6 +67,7 @@ def clean(
         flow=flow,
         start=ends["start"].to_numpy(float),
         dated=dated,
+        identifying=identifying,
         true_risk=table[true_risk].to_numpy() if true_risk else None,
         **features.fields(),
     )
@@ -84,13 +91,13 @@ def raw_columns(table: Table, codebook: Codebook, names: list[str]) -> list[Raw]
 
 
 def _apply_exclusions(
-    table: Table, data: dict[str, Any], codebook: Codebook
+    table: Table, data: dict[str, Any], codebook: Codebook, identifying: list[str]
 ) -> tuple[Table, dict[str, int]]:
     kept, flow = pd.Series(True, table.frame.index), {"rows in the table": len(table.frame)}
     for rule in data["exclude"]:
         leave, text = (
             kept & meeting(table, rule, codebook, "data.exclude"),
-            exclusion_text(rule, data.get("id")),
+            exclusion_text(rule, identifying),
         )
         flow[text] = flow.get(text, 0) + int(leave.sum())
         kept &= ~leave

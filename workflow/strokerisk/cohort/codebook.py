@@ -1,12 +1,14 @@
 """What the study and its dictionary say about each column, and the rules that pick out rows."""
 
+import re
+from difflib import get_close_matches
 from typing import Any
 
 import pandas as pd
 
 from strokerisk.cohort.recipe import Column
 from strokerisk.errors import InputError, first_few
-from strokerisk.reading.cells import as_text, holds, level_key
+from strokerisk.reading.cells import as_text, holds, level_key, level_keys
 from strokerisk.reading.read import read_dictionary, read_table
 from strokerisk.reading.table import Table, name_key
 
@@ -29,7 +31,8 @@ class Codebook:
         codes = self._dictionary.missing_codes.get(key, []) + self._codes.get(key, [])
         label = self._dictionary.labels.get(key) or table.labels.get(name, name)
         fill = table.codes(name, [self._fills[key]])[0] if key in self._fills else None
-        return Column(name, label, fill, table.codes(name, codes))
+        codes = table.codes(name, codes) + table.missing_codes.get(name, [])
+        return Column(name, label, fill, codes, value_labels=table.value_labels.get(name))
 
     def cells(self, table: Table, name: str) -> pd.Series:
         return self.column(table, name).cells(table[name])
@@ -48,4 +51,18 @@ def matching(table: Table, name: str, values: list[Any], key: str) -> pd.Series:
         raise InputError(
             f'{key} looks for {first_few(values)} in "{column.name}", which holds only {held}.'
         )
+    if column.dtype == object:
+        others = set(level_keys(column[~found]).dropna()[:100_000])
+        present = set(level_keys(column[found]))
+        # Codes such as I63.1 and I63.2 are alike by design; words are not.
+        for word in (
+            each
+            for each in map(level_key, codes)
+            if each not in present and not re.search(r"\d", each)
+        ):
+            if near := get_close_matches(word, others, n=1, cutoff=0.8):
+                raise InputError(
+                    f'{key} looks for "{word}" in "{column.name}", and no row has it. Did you '
+                    f'mean "{near[0]}"?'
+                )
     return found

@@ -20,6 +20,7 @@ class Cohort(NamedTuple):
         flow: the number of people at the outset, and then the number lost at each step.
         start: when each person's follow-up began, on the study's clock.
         dated: whether that clock is the calendar's.
+        identifying: the columns in the study's rules whose values could point to people.
         true_risk: known only in a simulation.
     """
 
@@ -35,6 +36,7 @@ class Cohort(NamedTuple):
     flow: dict[str, int]
     start: Floats
     dated: bool
+    identifying: list[str]
     true_risk: Floats | None = None
 
     def outcome(self, horizon: float, censoring: str, rows: Mask | slice = slice(None)) -> Outcome:

@@ -1,6 +1,7 @@
 """Who is in the cohort: joining tables by id, and applying the exclusions."""
 
 import operator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -81,8 +82,11 @@ def _join(people: Table, other: Table, id_column: str, source: dict[str, Any]) -
             "in that table's entry under data.join."
         )
     frame = pd.concat([people.frame, added.reindex(rows).set_axis(people.frame.index)], axis=1)
-    return Table(
-        people.file, frame, other.labels | people.labels, other.value_labels | people.value_labels
+    described = ("labels", "value_labels", "missing_codes")
+    return replace(
+        people,
+        frame=frame,
+        **{key: getattr(other, key) | getattr(people, key) for key in described},
     )
 
 
@@ -105,10 +109,20 @@ def meeting(table: Table, rule: dict[str, Any], codebook: Codebook, key: str) ->
     return found
 
 
-def exclusion_text(rule: dict[str, Any], id_column: str | None) -> str:
-    """The rule in words. Ids are not repeated, since the words are shared."""
-    if id_column and name_key(id_column) in map(name_key, alternatives(rule)):
-        return "listed by id"
+def names_people(table: Table, name: str, id_column: str | None) -> bool:
+    """Whether a column's values could each point to someone, as a record number's do."""
+    column = table[name]
+    return name_key(name) == name_key(id_column or "") or column.nunique() > min(
+        100, column.count() / 2
+    )
+
+
+def exclusion_text(rule: dict[str, Any], identifying: list[str]) -> str:
+    """The rule in words. Values that point to people are not repeated, since the words
+    are shared.
+    """
+    if "values" in rule and set(alternatives(rule)) & set(identifying):
+        return f"listed by {' or '.join(alternatives(rule))}"
     tests = [f"is {first_few(rule['values'])}"] if "values" in rule else []
     tests += [f"is {side} {rule[side]}" for side in ("below", "above") if side in rule]
     tests += ["is missing"] * rule.get("missing", False)

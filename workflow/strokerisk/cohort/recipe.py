@@ -1,6 +1,5 @@
 """How raw columns become features: learnt once from the cohort, and applied to any table."""
 
-import re
 from collections import Counter
 from typing import Any, NamedTuple
 
@@ -16,7 +15,7 @@ MOST_LEVELS = 100
 _NOT_A_NUMBER = (
     "Correct it, or list it under data.missing_codes or the column under data.categorical."
 )
-_MEASUREMENT = re.compile(r"[<>≤≥~=$€£+\- ]*\d[\d.,' ]*(%|[a-zA-Zµ°/]+\d?)?")
+_MEASUREMENT = r"^[<>≤≥~=$€£+\- ]*\d[\d.,' ]*(?P<unit>\D{0,20}\d?)$"
 
 
 class Column(NamedTuple):
@@ -25,6 +24,7 @@ class Column(NamedTuple):
     Attributes:
         levels: of a nominal column, each with its label. Each has an indicator.
         baseline: the level that needs no indicator, where there are just two.
+        value_labels: what its file calls each code.
     """
 
     name: str
@@ -33,6 +33,7 @@ class Column(NamedTuple):
     missing_codes: list[Any] | None = None
     levels: dict[str, str] | None = None
     baseline: str | None = None
+    value_labels: dict[str, str] | None = None
 
     @property
     def features(self) -> list[tuple[str, str]]:
@@ -116,7 +117,8 @@ def _is_nominal(texts: pd.Series) -> bool:
         raise InputError(
             f'"{texts.name}" holds dates, such as "{texts.iloc[0]}". List it under data.drop.'
         )
-    if as_numbers(distinct).notna().any() or distinct.str.fullmatch(_MEASUREMENT).mean() > 0.5:
+    units = distinct.str.extract(_MEASUREMENT)["unit"].value_counts()
+    if as_numbers(distinct).notna().any() or (len(units) and units.max() > len(distinct) / 2):
         return False
     if len(distinct) > min(MOST_LEVELS, max(len(texts) // 2, 10)):
         raise InputError(

@@ -7,6 +7,7 @@ import numpy as np
 from strokerisk.arrays import Floats, Indices
 from strokerisk.cohort.recipe import Column
 from strokerisk.frozen.encode import FORMAT, encode_linear, encode_stack, needs_every_feature
+from strokerisk.impute.imputer import MOST_LEVELS
 from strokerisk.methods import RECOMMENDED, UNROUNDED
 from strokerisk.metrics.calibration import Calibration, calibrate
 from strokerisk.recommended.model import RecommendedModel
@@ -28,6 +29,11 @@ def freeze(everyone: Training, recipe: list[Column], settings: dict[str, Any]) -
         "columns": [column._asdict() for column in recipe if column.name in sources],
         "features": [everyone.names[j] for j in used],
         "usual_ranges": [_usual_range(everyone.X[:, j], settings["min_count"]) for j in used],
+        "usual_values": {
+            everyone.names[j]: common
+            for j in used
+            if (common := _common_values(everyone.X[:, j], settings["min_count"]))
+        },
         "calibration": calibration._asdict(),
         "model": model,
     }
@@ -44,6 +50,10 @@ def _linear(
     everyone: Training, settings: dict[str, Any]
 ) -> tuple[dict[str, Any], Indices, Calibration]:
     preparation, fit = run_chain(settings["chain"], everyone)
+    # Fills are rounded only to values that enough people have, since those values are saved.
+    for levels, values in zip(preparation.imputer.levels_, everyone.X.T, strict=True):
+        common = _common_values(values, settings["min_count"])
+        levels[:] = common + [np.inf] * (len(levels) - len(common))
     calibration = calibrate(
         everyone.y, out_of_fold_scores(settings["chain"], settings["seed"], everyone)
     )
@@ -54,6 +64,12 @@ def _linear(
     used = np.arange(len(coef)) if needs_every_feature(imputer) else np.sort(fit.features.columns)
     intercept = float(fit.standardised(fit.model.intercept_) - coef @ preparation.mean)
     return encode_linear(preparation.imputer, imputer, used, coef, intercept), used, calibration
+
+
+def _common_values(values: Floats, min_count: int) -> list[float]:
+    """Of a discrete feature; none for a continuous one."""
+    levels, people = np.unique(values[~np.isnan(values)], return_counts=True)
+    return levels[people >= min_count].tolist() if len(levels) <= MOST_LEVELS else []
 
 
 def _usual_range(values: Floats, min_count: int) -> list[float]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from strokerisk.errors import InputError
+from strokerisk.errors import InputError, counted
 from strokerisk.frozen.model import load_model
 from strokerisk.reading.read import read_table
 from strokerisk.report.sheet import write_csv
@@ -26,6 +26,8 @@ def predict_file(
         table = table.with_frame(
             table.frame.set_axis(pd.Index(table[table.spelling(name, "--id")]))
         )
+        if odd := int((table.frame.index.isna() | table.frame.index.duplicated()).sum()):
+            notes.append(f'"{name}" is missing or repeated in {counted(odd, "row")}.')
     elif name:
         notes.append(f'There is no column "{name}", so id is the row number, from 0. See --id.')
     risk, doubts = model.apply(table)

@@ -15,6 +15,8 @@ _BLANKS = {blank.casefold() for blank in BLANKS}
 _TRUTHS = {"yes": "1", "y": "1", "true": "1", "no": "0", "n": "0", "false": "0"}
 EITHER_MARK = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 """A number whose one mark could be a decimal mark or a thousands separator."""
+DECIMAL_POINT = re.compile(r"[+-]?(?:\d*\.(?:\d{1,2}|\d{4,})|(?:0?|\d{4,})\.\d{3})")
+"""A number whose point can only be a decimal mark."""
 _COMMA_NUMBER = re.compile(r"[+-]?(\d*|[1-9]\d{0,2}([. ']\d{3})+),\d+([eE][+-]?\d+)?")
 _GROUPED = {
     mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{mark} ']\d{{3}})+([.,]\d+)?") for mark in ".,"
@@ -66,6 +68,8 @@ def tidied(column: pd.Series, decimal: str | None = None, keep_text: bool = Fals
             for text in known
         ):
             decimal = "."
+        if decimal == "," and any(map(DECIMAL_POINT.fullmatch, known)):
+            decimal = None  # this column has points, so any comma in it is refused
         cells = cells.map(lambda text: _plain_number(text, decimal), na_action="ignore").astype(
             object
         )
@@ -128,5 +132,10 @@ def numbers_only(column: pd.Series, remedy: str) -> pd.Series:
                 f'"{column.name}" holds "{value}", whose comma could mark decimals or thousands,'
             )
             remedy = 'Set data.decimal to "," or ".".'
+        elif has_decimal_comma(value):
+            remedy = (
+                f'If that is a decimal comma, set data.decimal to ",", and keep to one mark in '
+                f"a column. {remedy}"
+            )
         refuse_rows(bad, problem, remedy)
     return numbers

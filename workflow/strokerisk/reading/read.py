@@ -1,6 +1,7 @@
 """The one way in for every table: the cohort, joined tables, the dictionary, people to score."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -53,7 +54,7 @@ def read_table(
     kept = table.frame.index[~empty]
     withheld = {name: gaps[kept].reset_index(drop=True) for name, gaps in table.withheld.items()}
     frame = table.frame.loc[kept].reset_index(drop=True)
-    return Table(table.file, frame, table.labels, table.value_labels, withheld)
+    return replace(table, frame=frame, withheld=withheld, empty_rows=int(empty.sum()))
 
 
 def read_dictionary(source: dict[str, Any] | None) -> Dictionary:

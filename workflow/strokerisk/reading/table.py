@@ -45,6 +45,8 @@ class Table:
 
     Attributes:
         value_labels: by column, the label of each code's ``level_key``.
+        missing_codes: by column, the values that the file itself declares missing, as SPSS can.
+        empty_rows: how many were left out.
         withheld: by column, the gaps that the file marks as missing on purpose, such as Stata's .a.
     """
 
@@ -53,6 +55,8 @@ class Table:
     labels: dict[str, str] = field(default_factory=dict)
     value_labels: dict[str, dict[str, str]] = field(default_factory=dict)
     withheld: dict[str, pd.Series] = field(default_factory=dict)
+    missing_codes: dict[str, list[Any]] = field(default_factory=dict)
+    empty_rows: int = 0
 
     @cached_property
     def _names(self) -> dict[str, str]:

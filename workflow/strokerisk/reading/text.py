@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -17,10 +18,11 @@ from clevercsv import Detector
 from pandas.io.common import get_handle
 
 from strokerisk.errors import InputError, counted
-from strokerisk.reading.cells import BLANKS, EITHER_MARK, has_decimal_comma, tidied
+from strokerisk.reading.cells import BLANKS, DECIMAL_POINT, has_decimal_comma, tidied
 from strokerisk.reading.table import MOST_CELLS, check_names, check_size, name_key
 
 _HEAD_BYTES, _HEAD_ROWS = 1 << 22, 40
+_POINT_OR_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}")
 
 
 class Layout(NamedTuple):
@@ -77,29 +79,44 @@ def find_layout(text: str, options: dict[str, Any]) -> Layout:
 
 
 def parse(text: str, options: dict[str, Any], text_columns: set[str]) -> pd.DataFrame:
-    """The decimal mark is a comma if the study says so, or if a cell reads no other way."""
     layout, decimal = find_layout(text, options), options.get("decimal")
     rows = (text[layout.start :] + "\n").encode()
     frame = _parse_rows(rows, layout, text_columns, decimal or ".")
-    if decimal is None and any(map(has_decimal_comma, _texts(frame, text_columns).values())):
-        frame, decimal = _parse_rows(rows, layout, text_columns, ","), ","
-        for (name, _), cell in _texts(frame, text_columns).items():
-            if "." in cell and EITHER_MARK.fullmatch(cell):
-                raise InputError(
-                    f'"{name}" holds "{cell}", and other cells have decimal commas. If its point '
-                    'marks thousands, set data.decimal to ",".'
-                )
+    if decimal is None and (decimal := _decimal_mark(rows, layout, frame, text_columns)) == ",":
+        frame = _parse_rows(rows, layout, text_columns, decimal)
     columns = {name: tidied(frame[name], decimal, name_key(name) in text_columns) for name in frame}
     return pd.DataFrame(columns, copy=False)
 
 
-def _texts(frame: pd.DataFrame, but: set[str]) -> dict[tuple[str, str], str]:
-    names = [
-        name
-        for name, kind in frame.dtypes.items()
-        if kind.kind == "O" and name_key(name) not in but
-    ]
-    return {(name, cell): cell.strip() for name in names for cell in frame[name].dropna().unique()}
+def _decimal_mark(
+    rows: bytes, layout: Layout, frame: pd.DataFrame, text_columns: set[str]
+) -> str | None:
+    """A comma, if some cell reads no other way and none has a decimal point.
+
+    Beside such commas, or between semicolons, 1.234 might well be a thousand and more.
+    """
+
+    def has_cell(pattern: re.Pattern[str]) -> bool:
+        edge = re.escape(layout.separator) + r"\r\n"
+        cell = rf'(?<![^{edge}])[ "]*(?:{pattern.pattern})[ "]*[{edge}]'
+        return b"." in rows and re.search(cell.encode(), rows) is not None
+
+    texts = [name for name in frame.select_dtypes(object) if name_key(name) not in text_columns]
+    commas = any(
+        has_decimal_comma(cell.strip()) for name in texts for cell in frame[name].dropna().unique()
+    )
+    if not (commas or layout.separator == ";") or has_cell(DECIMAL_POINT):
+        return None
+    if has_cell(_POINT_OR_THOUSANDS):
+        for name, cells in _parse_rows(rows, layout, set(map(name_key, frame)), ".").items():
+            doubtful = cells[cells.str.strip().str.fullmatch(_POINT_OR_THOUSANDS, na=False)]
+            if len(doubtful) and name_key(name) not in text_columns:
+                raise InputError(
+                    f'"{name}" holds "{doubtful.iloc[0]}", whose point could mark decimals '
+                    f"or thousands. "
+                    'Set data.decimal to "." or ",".'
+                )
+    return "," if commas else None
 
 
 def _parse_rows(rows: bytes, layout: Layout, text_columns: set[str], decimal: str) -> pd.DataFrame:
@@ -137,6 +154,8 @@ def _parse_rows(rows: bytes, layout: Layout, text_columns: set[str], decimal: st
             "open quote."
         ) from None
     frame = plain_frame(table)
+    if b'"' in rows:
+        _refuse_open_quotes(frame, layout)
     unnamed = [name for name in fields if name.startswith(" ")]
     # An unnamed first column is the row numbers that R and pandas write.
     for name in unnamed:
@@ -145,6 +164,18 @@ def _parse_rows(rows: bytes, layout: Layout, text_columns: set[str], decimal: st
                 f"column {int(name) + 1} has values but no name. Name it, or state data.header_row."
             )
     return frame.drop(columns=unnamed)
+
+
+def _refuse_open_quotes(frame: pd.DataFrame, layout: Layout) -> None:
+    """A quote that is never closed takes in the rows below it, as further lines of one cell."""
+    separator = re.escape(layout.separator)
+    whole_row = rf"[\r\n](?:[^\r\n{separator}]*{separator}){{{max(len(layout.names) - 1, 1)}}}"
+    for name, cells in frame.select_dtypes(object).items():
+        if (swallows := cells.str.contains(whole_row, na=False)).any():
+            raise InputError(
+                f'row {swallows.argmax() + 1:,} below the header opens a quote in "{name}" that '
+                f"takes in the rows after it."
+            )
 
 
 def plain_frame(table: pa.Table) -> pd.DataFrame:
@@ -159,6 +190,10 @@ def plain_frame(table: pa.Table) -> pd.DataFrame:
             pa.types.is_null,
         )
         numeric = any(is_kind(column.type) for is_kind in kinds)
+        if pa.types.is_float32(
+            column.type
+        ):  # by way of its shortest decimal, so that 99.9 stays 99.9
+            column = column.cast(pa.string())
         columns[name] = column.cast(pa.float64() if numeric else pa.string(), safe=False).to_numpy()
     return pd.DataFrame(columns, copy=False)
 

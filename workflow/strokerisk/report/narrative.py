@@ -1,12 +1,15 @@
 """The page's words, written from the study's own settings and figures."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from strokerisk.cohort.cohort import Cohort
 from strokerisk.errors import counted
 from strokerisk.methods import RECOMMENDED
+from strokerisk.metrics.intervals import Estimate
 from strokerisk.report.results import Results
 from strokerisk.report.sheet import Sheet, interval
 
@@ -24,8 +27,8 @@ _ANALYSES = {
     "clinical": (
         "The recommended model stacked penalised Cox and logistic models, spline models, the "
         "paper's models and gradient boosting, with non-negative weights learnt from out-of-fold "
-        "scores. Absolute risks came from a weighted logistic regression on out-of-fold scores. No "
-        "class was oversampled. Curves have bootstrap bands."
+        "scores in ten folds of its own. Absolute risks came from a weighted logistic regression "
+        "on out-of-fold scores. No class was oversampled. Curves have bootstrap bands."
     ),
     "external": (
         "A frozen model from another study was applied without refitting, with bootstrap intervals."
@@ -33,43 +36,11 @@ _ANALYSES = {
 }
 
 
-def answer(results: Results | None, external: Sheet | None) -> list[str]:
+def answer(
+    results: Results | None, validation: pd.DataFrame | None, external: Sheet | None
+) -> list[str]:
     """Which model, how good, and whether it beats the one comparator that was named in advance."""
-    sentences = []
-    if results:
-        name = next(
-            (each for each in results.methods if each != results.reference), results.methods[0]
-        )
-        estimate, reference = results.estimate(name, "auc"), results.reference
-        subject = (
-            "The recommended model, a stack of linear, spline and boosted models,"
-            if name == RECOMMENDED
-            else results.labels[name]
-        )
-        sentences.append(
-            f"{subject} has an AUC of {interval(*estimate)} on people whom it never saw. That is, "
-            f"it ranks someone who had the event above someone who did not in about "
-            f"{100 * estimate.mean:.0f} pairs of 100."
-        )
-        if reference and reference != name:
-            difference = results.difference(name, "auc", reference)
-            verdict = "not reliably better than" if difference.upper >= 0 else "reliably worse than"
-            verdict = "reliably better than" if difference.lower > 0 else verdict
-            rival = (
-                f"{results.labels[reference]}, whose AUC is "
-                f"{results.estimate(reference, 'auc').mean:.3f}"
-            )
-            shown = interval(*difference, sign="+")
-            if np.isnan(difference.lower):
-                sentences.append(
-                    f"It differs by {shown} from {rival}. One split cannot say how reliably."
-                )
-            else:
-                sentences.append(f"It is {verdict} {rival}. The difference is {shown}.")
-        if not np.isnan((ratio := results.estimate(name, "observed_expected")).mean):
-            sentences.append(
-                f"For every case that its risks predicted, {interval(*ratio, 2)} were observed."
-            )
+    sentences = list(_own_answer(results, validation)) if results else []
     if external:
         figures = dict(zip(external.header, external.rows[0], strict=True))
         sentences.append(
@@ -77,6 +48,46 @@ def answer(results: Results | None, external: Sheet | None) -> list[str]:
             f"For every case that it predicted, {figures['Observed / expected']} were observed."
         )
     return sentences
+
+
+def _own_answer(results: Results, validation: pd.DataFrame | None) -> Iterator[str]:
+    """Where risks were validated, the figures are that table's: it has intervals even on
+    one split.
+    """
+    reference = results.reference
+    name = next((each for each in results.methods if each != reference), results.methods[0])
+    subject, ratio = results.labels[name], None
+    auc, difference = results.estimate(name, "auc"), results.difference(name, "auc", reference)
+    if name == RECOMMENDED and validation is not None:
+        subject, row = (
+            "The recommended model, a stack of linear, spline and boosted models,",
+            validation.iloc[0],
+        )
+        auc, difference, ratio = (
+            Estimate(row[key], row[f"{key}_lower"], row[f"{key}_upper"])
+            for key in ("auc", "difference", "observed_expected")
+        )
+    yield (
+        f"{subject} has an AUC of {interval(*auc)} on people whom it never saw. That is, it ranks "
+        f"someone who had the event above someone who did not in about {100 * auc.mean:.0f} pairs "
+        "of 100."
+    )
+    if reference and reference != name:
+        rival = (
+            f"{results.labels[reference]}, whose AUC is "
+            f"{results.estimate(reference, 'auc').mean:.3f}"
+        )
+        verdict = "not reliably better than" if difference.upper >= 0 else "reliably worse than"
+        verdict, shown = (
+            "reliably better than" if difference.lower > 0 else verdict,
+            interval(*difference, sign="+"),
+        )
+        if np.isnan(difference.lower):
+            yield f"It differs by {shown} from {rival}. One split cannot say how reliably."
+        else:
+            yield f"It is {verdict} {rival}. The difference is {shown}."
+    if ratio:
+        yield f"For every case that its risks predicted, {interval(*ratio, 2)} were observed."
 
 
 def methods_paragraph(cohort: Cohort, settings: dict[str, Any]) -> str:

@@ -4,6 +4,7 @@ import base64
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from strokerisk.cohort.cohort import Cohort
@@ -52,7 +53,12 @@ class Parts:
 
 
 def report_page(
-    template: str, cohort: Cohort, parts: Parts, results: Results | None, settings: dict[str, Any]
+    template: str,
+    cohort: Cohort,
+    parts: Parts,
+    results: Results | None,
+    validation: pd.DataFrame | None,
+    settings: dict[str, Any],
 ) -> str:
     described = ["audit_table1", "audit_sample_size", "audit_suspects"]
     sections = {
@@ -73,7 +79,7 @@ def report_page(
         cohort,
         settings,
         sections=sections,
-        answer=narrative.answer(results, parts.sheets.get("external_validation")),
+        answer=narrative.answer(results, validation, parts.sheets.get("external_validation")),
         leaks=[
             row[0]
             for row in parts.sheets["audit_suspects"].rows

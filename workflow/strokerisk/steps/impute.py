@@ -3,6 +3,8 @@
 from copy import copy
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from strokerisk.arrays import Floats
 from strokerisk.impute.imputer import Imputer
 from strokerisk.steps.build import Step, build
@@ -31,7 +33,9 @@ def impute_split(
     else:
         imputer = build(step, training, needed).fit(training.X)
     filled = imputer.transform(training.X)
-    preparation = Preparation(imputer, filled.mean(axis=0), filled.std(axis=0))
+    # Within an inner fold, a feature that varies in the split may be constant.
+    scale = np.where(np.ptp(filled, axis=0) > 0, filled.std(axis=0), 1)
+    preparation = Preparation(imputer, filled.mean(axis=0), scale)
     return preparation, training._replace(
         X=preparation.standardise(filled), scale=preparation.scale
     )
