@@ -84,3 +84,8 @@ def test_a_file_that_is_no_study_is_refused(text, message, tmp_path):
 def test_two_studies_cannot_share_a_name(tmp_path):
     with pytest.raises(InputError, match=r"a/small.yaml and .*b/small.yaml"):
         load_studies([write_study(tmp_path / "a"), write_study(tmp_path / "b")])
+
+
+def test_a_path_that_snakemake_would_take_for_a_pattern_is_refused(tmp_path):
+    with pytest.raises(InputError, match=r"braces in wave\{1\}"):
+        load_study(write_study(tmp_path, name="wave{1}"))

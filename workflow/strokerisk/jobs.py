@@ -12,8 +12,6 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, TypeVar
 
-import psutil
-
 from strokerisk.errors import InputError
 
 Result = TypeVar("Result")
@@ -32,6 +30,7 @@ def running(job: Any) -> Iterator[dict[str, Any]]:
     logging.captureWarnings(True)
     logging.raiseExceptions = False
     log.setLevel(logging.INFO)
+    started = time.monotonic() - time.process_time()  # imports have taken that long already
     _PROGRESS.name = str(job.log[0]).partition("/logs/")[2].removesuffix(".log")
     try:
         yield job.params.job["settings"]
@@ -45,7 +44,7 @@ def running(job: Any) -> Iterator[dict[str, Any]]:
             )
         log.exception("The job failed.")
         raise
-    seconds = time.time() - psutil.Process().create_time()
+    seconds = time.monotonic() - started
     peak = max(
         resource.getrusage(who).ru_maxrss
         for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)

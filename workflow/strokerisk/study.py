@@ -45,7 +45,10 @@ def load_studies(listed: str | list[str]) -> dict[str, Study]:
 def load_study(path: Path) -> Study:
     """The study's settings, whole, with its paths made to work from the current folder."""
     with naming(path):
-        study = _validated(parse_study(path)) | {"name": path.stem, "file": os.path.relpath(path)}
+        study = _validated(parse_study(path)) | {
+            "name": _without_braces(path.stem),
+            "file": os.path.relpath(path),
+        }
         _check_together(study)
         _derive(study)
         _locate_files(study, path.parent)
@@ -198,4 +201,10 @@ def _existing(folder: Path, name: str) -> str:
     path = folder / Path(name).expanduser()
     if not path.is_file():
         raise InputError(f"it names {path}, which is not a file.")
-    return os.path.relpath(path.resolve())
+    return _without_braces(os.path.relpath(path.resolve()))
+
+
+def _without_braces(path: str) -> str:
+    if "{" in path or "}" in path:
+        raise InputError(f"Snakemake takes the braces in {path} for a pattern. Rename it.")
+    return path

@@ -48,7 +48,9 @@ def draw_curves(
         panels["roc"].set(xlabel="1 − specificity", ylabel="Sensitivity", xlim=(0, 1), ylim=(0, 1))
 
         everyone, axes = by_name["decision", "everyone"], panels["decision"]
-        axes.plot(everyone["x"], everyone["y"], color=GREY, linewidth=0.8, label="Flag everyone")
+        axes.plot(
+            everyone["x"], everyone["y"], color="#aaaaaa", linewidth=1.6, label="Flag everyone"
+        )
         axes.axhline(0, color="black", linewidth=0.8, label="Flag no one")
         most = everyone["upper"].max()
         axes.set(

@@ -133,8 +133,8 @@ def in_order(table: Table, kept: pd.Series, id_column: str | None) -> Table:
     """The kept rows, indexed by id and in its order, so that the file's order changes nothing."""
     rows = np.flatnonzero(kept)
     if id_column is None:
-        return table.with_frame(table.frame.take(rows))
+        return table.take(rows, pd.Index(rows))
     only_ids = table.with_frame(table[id_column].to_frame().take(rows))
     ids = ids_of(only_ids, id_column, True, "Keep one row per person; see data.exclude.")
     order = np.lexsort((ids.to_numpy(str), as_numbers(ids).to_numpy()))
-    return table.with_frame(table.frame.take(rows[order]).set_axis(pd.Index(ids.iloc[order])))
+    return table.take(rows[order], pd.Index(ids.iloc[order]))

@@ -48,7 +48,7 @@ def tidied(column: pd.Series, decimal: str | None = None, keep_text: bool = Fals
     With no ``decimal`` mark known, "1,234" stays text, to be refused if the column is used.
     """
     if column.dtype.kind in "biuf" and not keep_text:
-        return column.astype(float)
+        return column.astype(float, copy=False)
     codes, distinct = pd.factorize(column)
     texts = [
         as_text(cell) if isinstance(cell, int | float | np.number) else " ".join(str(cell).split())

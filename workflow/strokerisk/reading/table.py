@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from strokerisk.arrays import Indices
 from strokerisk.errors import InputError, did_you_mean, first_few
 from strokerisk.reading.cells import as_text, level_key, tidied
 
@@ -95,6 +96,11 @@ class Table:
 
     def with_frame(self, frame: pd.DataFrame) -> "Table":
         return replace(self, frame=frame)
+
+    def take(self, rows: Indices, index: pd.Index) -> "Table":
+        """A column at a time: pandas would first copy them all into one block."""
+        columns = {name: column.to_numpy()[rows] for name, column in self.frame.items()}
+        return self.with_frame(pd.DataFrame(columns, index, copy=False))
 
     def filled(self, fills: Mapping[str, Any]) -> "Table":
         """Give plain blanks their declared meaning, in those of the columns that it has."""

@@ -1,5 +1,6 @@
 """Fitting the stack. Every choice is made on the rows that it is given."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -8,7 +9,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 from sklearn.utils.validation import check_consistent_length, validate_data
 
-from strokerisk.arrays import Floats, Indices, Outcome
+from strokerisk.arrays import Floats, Indices, Mask, Outcome
 from strokerisk.estimator import Estimator
 from strokerisk.folds import OutcomeFolds
 from strokerisk.metrics.calibration import Calibration, calibrate, log_loss
@@ -111,7 +112,11 @@ class RecommendedModel(Estimator):
     def _out_of_fold(self, member: Member, X: Floats, y: Outcome, folds: Indices) -> Floats:
         """A row of scores for each step of the path, which all the folds take together."""
         held_out = [folds == fold for fold in range(folds.max() + 1)]
-        paths = [member.path(X[~rows], y[~rows], self.seed) for rows in held_out]
+
+        def path_without(rows: Mask) -> Iterator[Any]:  # copies its rows only once it starts
+            yield from member.path(X[~rows], y[~rows], self.seed)
+
+        paths = [path_without(rows) for rows in held_out]
         tests, steps, losses = [X[rows] for rows in held_out], [], []
         for fits in zip(*paths, strict=True):
             steps.append(np.empty(len(y)))
