@@ -13,6 +13,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first use, and cache on disk. Sums may be reordered, so that loops vectorise."""
-    compiler = numba.njit(cache=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz"})
-    return cast(Function, compiler(function))
+    """Compile on first use, and cache on disk.
+
+    No fastmath: with it, freshly compiled code and cached code differ in their last digits.
+    """
+    return cast(Function, numba.njit(cache=True, error_model="numpy")(function))

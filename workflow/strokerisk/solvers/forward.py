@@ -152,8 +152,5 @@ def _to_slopes(
             for i in range(np.uint32(first), np.uint32(last)):
                 low = table[cell[i]]
                 score[i] = weight[i] * (low + share[i] * (table[cell[i] + np.uint32(1)] - low))
-        gradient = zero
-        for i in range(people):
-            gradient += score[i] * column[i]
-        own[row] = gradient
+        own[row] = score @ column
     return own

@@ -171,14 +171,14 @@ def _refill(filled: Floats, fitted: Floats, gaps: Mask) -> tuple[float, float]:
     """Copy the fit into the gaps. Returns the squared change there, and the squared error
     elsewhere.
     """
-    change = error = 0.0
+    change, error = np.zeros(filled.shape[1]), np.zeros(filled.shape[1])  # by column, to vectorise
     for i in range(len(filled)):
         for j in range(filled.shape[1]):
             old, new, gap = filled[i, j], fitted[i, j], gaps[i, j]
-            change += gap * (new - old) ** 2
-            error += (not gap) * (new - old) ** 2
+            change[j] += gap * (new - old) ** 2
+            error[j] += (not gap) * (new - old) ** 2
             filled[i, j] = new if gap else old
-    return change, error
+    return change.sum(), error.sum()
 
 
 @kernel
@@ -188,11 +188,11 @@ def _ascend(
     """Add a step of the observed cells' residual to ``dual``. Returns its squares' and columns'
     sums.
     """
-    error, column_sums = 0.0, np.zeros(dual.shape[1], np.float32)
+    error, column_sums = np.zeros(dual.shape[1]), np.zeros(dual.shape[1], np.float32)
     for i in range(len(dual)):
         for j in range(dual.shape[1]):
             residual = (target[i, j] - fitted[i, j]) * np.float32(not gaps[i, j])
             dual[i, j] += step * residual
-            error += residual**2
+            error[j] += residual**2
             column_sums[j] += residual
-    return error, column_sums
+    return error.sum(), column_sums
