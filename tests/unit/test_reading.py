@@ -297,3 +297,11 @@ def test_single_precision_keeps_the_decimal_that_was_typed(form, tmp_path):
     path = tmp_path / {"stata": "t.dta", "parquet": "t.parquet"}[form]
     getattr(pd.DataFrame({"a": np.float32([99.9, np.nan]), "b": 1}), f"to_{form}")(path)
     np.testing.assert_array_equal(read_table({"table": path})["a"], [99.9, np.nan])
+
+
+def test_an_accent_reads_the_same_however_it_is_composed(tmp_path):
+    (tmp_path / "t.csv").write_text("a\u0302ge,site\n1,co\u0302te\n2,côte\n", encoding="utf-8")
+    assert read_table({"table": tmp_path / "t.csv"}).frame.to_dict("list") == {
+        "âge": [1, 2],
+        "site": ["côte"] * 2,
+    }

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -30,9 +31,14 @@ def as_text(value: Any) -> str:
     return str(int(value)) if float(value).is_integer() else repr(float(value))
 
 
+def squeezed(text: str) -> str:
+    """Without padding, and with each accented letter written one way."""
+    return normalize("NFC", " ".join(text.split()))
+
+
 def level_key(value: Any) -> str:
     """Equal for values that mean the same: 1, "1.0", true and "Yes"; "West" and "west"."""
-    text = as_text(value).casefold()
+    text = squeezed(as_text(value)).casefold()
     return _TRUTHS.get(text) or (
         as_text(float(text)) if re.fullmatch(r"[+-]?\d{1,15}(\.\d*)?", text) else text
     )
@@ -51,7 +57,7 @@ def tidied(column: pd.Series, decimal: str | None = None, keep_text: bool = Fals
         return column.astype(float, copy=False)
     codes, distinct = pd.factorize(column)
     texts = [
-        as_text(cell) if isinstance(cell, int | float | np.number) else " ".join(str(cell).split())
+        as_text(cell) if isinstance(cell, int | float | np.number) else squeezed(str(cell))
         for cell in distinct
     ]
     texts = [

@@ -10,7 +10,7 @@ import pandas as pd
 
 from strokerisk.arrays import Indices
 from strokerisk.errors import InputError, did_you_mean, first_few
-from strokerisk.reading.cells import as_text, level_key, tidied
+from strokerisk.reading.cells import as_text, level_key, squeezed, tidied
 
 MOST_ROWS, MOST_COLUMNS, MOST_CELLS = 2_000_000, 20_000, 10**9
 
@@ -28,7 +28,7 @@ def check_size(rows: int, columns: int) -> None:
 
 def name_key(name: str) -> str:
     """Column names match whatever their letter case and padding."""
-    return " ".join(name.split()).casefold()
+    return squeezed(name).casefold()
 
 
 def check_names(names: Iterable[str]) -> None:

@@ -18,7 +18,7 @@ from clevercsv import Detector
 from pandas.io.common import get_handle
 
 from strokerisk.errors import InputError, counted
-from strokerisk.reading.cells import BLANKS, DECIMAL_POINT, has_decimal_comma, tidied
+from strokerisk.reading.cells import BLANKS, DECIMAL_POINT, has_decimal_comma, squeezed, tidied
 from strokerisk.reading.table import MOST_CELLS, check_names, check_size, name_key
 
 _HEAD_BYTES, _HEAD_ROWS = 1 << 22, 40
@@ -62,7 +62,7 @@ def find_layout(text: str, options: dict[str, Any]) -> Layout:
         separator = dialect.delimiter or ","
 
     reader = csv.reader(lines[skipped:], delimiter=separator, skipinitialspace=True)
-    rows = [([" ".join(cell.split()) for cell in row], reader.line_num) for row in reader]
+    rows = [(list(map(squeezed, row)), reader.line_num) for row in reader]
     rows = [(cells, end) for cells, end in rows if any(cells)][:_HEAD_ROWS]
     if not rows:
         raise InputError("it is empty.")
