@@ -18,6 +18,7 @@ class Estimator(BaseEstimator):
     """A scikit-learn estimator that the workflow can set up from a registry entry."""
 
     needs_time = False
+    takes_gaps = False
     converged_: bool
 
     @classmethod
@@ -40,3 +41,8 @@ class Estimator(BaseEstimator):
         if not self.converged_:
             message = f"{type(self).__name__} stopped short of its tolerance."
             warnings.warn(message, ConvergenceWarning, stacklevel=3)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = self.takes_gaps
+        return tags

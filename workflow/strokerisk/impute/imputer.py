@@ -1,6 +1,6 @@
 """The shape that the imputers share: standardising, and rounding discrete features."""
 
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,6 +20,8 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, Estimator):
     values) gets the nearest of those, the lower on a tie. A column that was empty in training gets
     0.
     """
+
+    takes_gaps = True
 
     def __init__(self, rounding: bool = True) -> None:
         self.rounding = rounding
@@ -90,11 +92,6 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, Estimator):
                 np.searchsorted(levels[:-1] + np.diff(levels) * (0.5 + 1e-9), columns[j])
             ]
         return columns.T
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
 
 
 class SeededImputer(Imputer):

@@ -13,7 +13,7 @@ from strokerisk.arrays import Floats, Outcome
 from strokerisk.folds import OutcomeFolds
 from strokerisk.models.mcr import MarginCensoredRegression
 from strokerisk.models.svm import RankingSVM
-from strokerisk.outcome import COMPETING, EVENT, make_outcome
+from strokerisk.outcome import COMPETING, EVENT, cases_and_non_cases, make_outcome
 from strokerisk.select.conservative import conservative_mean
 from strokerisk.select.selector import best_first
 from strokerisk.solvers.losses import CoxLoss, FineGrayLoss, LogisticLoss, Loss
@@ -109,8 +109,8 @@ def _ridge(loss: Callable[[Outcome], Loss], X: Floats, y: Outcome, seed: int) ->
 
 
 def _paper(model: Any, X: Floats, y: Outcome, seed: int) -> Iterator[Linear]:
-    fewest = min(y["case"].sum(), (~y["case"] & (y["weight"] > 0)).sum())
-    ranking = best_first(conservative_mean(X, y, OutcomeFolds(int(min(5, fewest)), seed).assign(y)))
+    fewest = min(map(len, cases_and_non_cases(y)))
+    ranking = best_first(conservative_mean(X, y, OutcomeFolds(min(5, fewest), seed).assign(y)))
     for size in sorted({min(size, X.shape[1]) for size in (5, 10, 20, 40, 80, 160)}):
         coef, solution = np.zeros(X.shape[1]), model.solve(X[:, ranking[:size]], y)
         coef[ranking[:size]] = solution.coef

@@ -46,6 +46,7 @@ class RecommendedModel(Estimator):
     """
 
     needs_time = True
+    takes_gaps = True
 
     def __init__(self, seed: int = 0) -> None:
         self.seed = seed
@@ -127,11 +128,6 @@ class RecommendedModel(Estimator):
             if len(losses) - np.argmin(losses) > PATIENCE and np.ptp(steps[int(np.argmin(losses))]):
                 break
         return np.array(steps)
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
 
 
 def _calibrated_loss(y: Outcome, score: Floats) -> float:

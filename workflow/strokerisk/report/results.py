@@ -30,10 +30,8 @@ class Results:
     def estimate(self, method: str, metric: str) -> Estimate:
         if (method, metric) not in self._values.index:
             return _NOTHING
-        limits = (0, np.inf if metric == "observed_expected" else 1)
-        return average(
-            self._values[method, metric], holdout_ratio(self.settings["evaluation"]), limits
-        )
+        ratio = holdout_ratio(self.settings["evaluation"])
+        return average(self._values[method, metric], ratio, (0, 1))
 
     def difference(self, method: str, metric: str, other: str | None) -> Estimate:
         """Paired by split, and only between methods that were scored on the same people."""
