@@ -15,6 +15,7 @@ from benchmarks.harness import Row, timed
 from strokerisk import ConservativeMeanSelector, RankingSVM
 from strokerisk.select.conservative import nested_divisions
 from strokerisk.select.forward import FoldSearch
+from strokerisk.solvers.design import Design
 from strokerisk.solvers.losses import CoxLoss, LogisticLoss
 from strokerisk.solvers.path import PenalisedProblem
 
@@ -49,7 +50,7 @@ def conservative_mean(sample):
 
 def _path(sample, loss):
     """Thirty penalties, down to a twentieth of the largest."""
-    problem = PenalisedProblem(sample.X, loss(sample.y))
+    problem = PenalisedProblem(Design.of(sample.X), loss(sample.y))
     penalties = problem.largest_l1 * np.geomspace(1, 0.05, 30)
     return penalties, [problem.solve(penalty) for penalty in penalties]
 

@@ -52,9 +52,11 @@ def test_rounding_takes_the_nearest_level_and_the_lower_on_a_tie():
     assert MeanImputer().fit_transform(eleven[1:])[-1] == 36
 
 
-def test_regression_is_one_ridge_per_feature():
-    X, _ = gappy()
-    error = RegressionImputer().fit_transform(X) - plain.regression_fill(X, 9 / 300, range(9))
+@pytest.mark.parametrize(("people", "features"), [(300, 9), (40, 41), (30, 120)])
+def test_regression_is_one_ridge_per_feature(people, features):
+    X, _ = gappy(0, people, features)
+    expected = plain.regression_fill(X, features / people, range(features))
+    error = RegressionImputer().fit_transform(X) - expected
     assert np.abs(error / np.nanstd(X, axis=0)).max() < 2e-3
 
 
@@ -143,11 +145,13 @@ def test_a_planted_low_rank_matrix_is_recovered_in_old_rows_and_new(imputer, noi
         assert np.sqrt(np.mean((filled - truth)[rows][gaps[rows]] ** 2)) < error * truth.std()
 
 
-def test_logistic_imputation_is_scikit_learns():
-    X, truth = gappy()
+@pytest.mark.parametrize(("people", "features"), [(300, 9), (60, 150)])
+def test_logistic_imputation_is_scikit_learns(people, features):
+    X, truth = gappy(0, people, features)
     X[:, 0] = np.where(np.isnan(X[:, 0]), np.nan, 1 + (truth[:, 0] > 110))
     seen, others = ~np.isnan(X[:, 0]), plain.standardised(X)[:, 1:]
-    peer = LogisticRegression(C=4 / (9 / 300 * seen.sum()), tol=1e-8).fit(others[seen], X[seen, 0])
+    peer = LogisticRegression(C=4 / (features / people * seen.sum()), tol=1e-8)
+    peer.fit(others[seen], X[seen, 0])
     filled = LogisticImputer(rounding=False).fit_transform(X)
     assert filled[~seen, 0] == pytest.approx(1 + peer.predict_proba(others[~seen])[:, 1], abs=3e-3)
 

@@ -31,6 +31,7 @@ SELECTION = WORK / "select/{imputer}+{selector}.npz"
 FIT = WORK / "fit/{imputer}+{selector}+{model}.npz"
 OUT_OF_FOLD = WORK / "out_of_fold/{imputer}+{selector}+{model}.npz"
 NAMED_FIT = PRIVATE / "named/{name}.npz"
+STACK = PRIVATE / "stacks/{split}.npz"
 PREDICTIONS = PRIVATE / "predictions.csv"
 TESTED = PRIVATE / "tested/{analysis}.npz"
 

@@ -65,23 +65,39 @@ rule fit_cox_svm:
 
 
 rule fit_recommended:
-    """In every split, fit the stack."""
+    """Fit the stack in one split: it takes long enough to be a job of its own."""
     input:
-        lambda w: per_split(TRAINING, w.study),
+        TRAINING.replace("{view}", "base"),
     output:
-        NAMED_FIT.replace("{name}", RECOMMENDED),
+        STACK,
     log:
-        LOGS / "fit/recommended.log",
-    priority: 1
+        LOGS / "fit/recommended/{split}.log",
     conda:
         ENVIRONMENT
-    threads: across_splits
     resources:
-        **sized(40, 0.2),
+        **sized(10, 0.5),
     params:
         job=job("fit_recommended.py", lambda study, w: plan.picked(study, "evaluation.seed")),
     script:
         "../scripts/fit_recommended.py"
+
+
+rule gather_splits:
+    """Put the stacks in one file, as every other method's fits are."""
+    input:
+        lambda w: per_split(STACK, w.study),
+    output:
+        NAMED_FIT.replace("{name}", RECOMMENDED),
+    log:
+        LOGS / "fit/recommended.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **sized(10),
+    params:
+        job=job("gather_splits.py", lambda study, w: {}),
+    script:
+        "../scripts/gather_splits.py"
 
 
 rule recalibrate_scores:
@@ -117,7 +133,7 @@ rule freeze_model:
     conda:
         ENVIRONMENT
     resources:
-        **sized(40, 0.2),
+        **sized(12, 0.5),
     params:
         job=job("freeze_model.py", lambda study, w: plan.freezing(study)),
     script:

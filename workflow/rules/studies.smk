@@ -16,6 +16,7 @@ os.environ.update(
 )
 
 from strokerisk import plan, workspace
+from strokerisk.analyses import methods_of
 from strokerisk.errors import InputError
 from strokerisk.fingerprint import code_digest
 from strokerisk.jobs import recorded_mistakes
@@ -88,9 +89,10 @@ def job(script, settings):
 
 
 def across_splits(wildcards):
-    """Threads for a job that covers every split. Two cores are better spent on two jobs."""
-    cores = workflow.resource_settings.cores or 1
-    return max(1, min(STUDIES[wildcards.study]["evaluation"]["splits"], cores // 2))
+    """Threads for a job that covers every split. Half the cores, if a second job can use the rest."""
+    study, cores = STUDIES[wildcards.study], workflow.resource_settings.cores or 1
+    alone = sum(len(methods_of(each)) for each in STUDIES.values()) < 2
+    return max(1, min(study["evaluation"]["splits"], cores if alone else cores // 2))
 
 
 def sized(copies, minutes=0.02):

@@ -8,7 +8,7 @@ from strokerisk.steps.fit import fit_split
 from strokerisk.storage import load, save
 
 with running(snakemake) as step:
-    trainings, selectors = map(load, snakemake.input.training), load(snakemake.input.selection)
+    trainings, selectors = snakemake.input.training, load(snakemake.input.selection)
     shared = load(snakemake.input.shared) if snakemake.input.shared else repeat(None)
     fits = for_each_split(partial(fit_split, step), snakemake.threads, trainings, selectors, shared)
     save(snakemake.output[0], fits)

@@ -8,7 +8,7 @@ from strokerisk.steps.select import select_split
 from strokerisk.storage import load, save
 
 with running(snakemake) as step:
-    trainings = map(load, snakemake.input.training)
+    trainings = snakemake.input.training
     needed = load(snakemake.input.needed) if snakemake.input.needed else repeat(None)
     selectors = for_each_split(partial(select_split, step), snakemake.threads, trainings, needed)
     save(snakemake.output[0], selectors)

@@ -9,7 +9,8 @@ from strokerisk.storage import load
 
 with running(snakemake) as settings:
     given, evaluation = snakemake.input, settings["evaluation"]
-    trainings, preparations = map(load, given.training), map(load, given.preparations)
+    trainings = (load(path)._replace(X=None) for path in given.training)  # the cohort has it
+    preparations = map(load, given.preparations)
     fitted = zip(trainings, preparations, load(given.selection), strict=True)
     found = find_associations(load(given.cohort), load(given.splits), fitted, evaluation["seed"])
     figures, sheet = risk_factor_table(

@@ -1,7 +1,7 @@
 """Each analysis as its tables, and each table as the methods in its rows."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from strokerisk.impute import IMPUTERS
 from strokerisk.methods import (
@@ -15,8 +15,8 @@ from strokerisk.methods import (
     lacks,
     parts_of,
 )
+from strokerisk.study import Study
 
-Study = dict[str, Any]
 FIGURE_2 = "figure2_train_vs_cv_auc"
 
 

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from strokerisk.arrays import Indices, Outcome
 from strokerisk.errors import InputError, counted
-from strokerisk.outcome import as_outcome, cases_and_non_cases
+from strokerisk.outcome import as_outcome, tally
 
 
 def shuffled_strata(y: Outcome, seed: int | list[int]) -> list[Indices]:
@@ -32,11 +32,10 @@ class OutcomeFolds:
     def assign(self, y: ArrayLike) -> Indices:
         """Each row's fold number. Every fold holds a case and a non-case."""
         outcome = as_outcome(y)
-        cases, non_cases = map(len, cases_and_non_cases(outcome))
-        if not 2 <= self.n_splits <= min(cases, non_cases):
+        if not 2 <= self.n_splits <= min(known := tally(outcome)):
             raise InputError(
-                f"Cannot make {counted(self.n_splits, 'fold')} from {counted(cases, 'case')} and "
-                f"{counted(non_cases, 'non-case')}: it takes two folds or more, each with both."
+                f"Cannot make {counted(self.n_splits, 'fold')} from {known}: it takes two folds or "
+                "more, each with both."
             )
         folds = np.empty(len(outcome), np.int64)
         dealt = np.concatenate(shuffled_strata(outcome, self.seed))

@@ -1,6 +1,8 @@
 """What every job does around its work: keep a log, fail clearly, and share out its splits."""
 
+import atexit
 import errno
+import gc
 import json
 import logging
 import resource
@@ -31,6 +33,9 @@ def running(job: Any) -> Iterator[dict[str, Any]]:
     logging.raiseExceptions = False
     log.setLevel(logging.INFO)
     started = time.monotonic() - time.process_time()  # imports have taken that long already
+    # Spare the collector the imported modules: it would spend a third of a short job on them.
+    gc.freeze()
+    atexit.register(gc.freeze)
     _PROGRESS.name = str(job.log[0]).partition("/logs/")[2].removesuffix(".log")
     try:
         yield job.params.job["settings"]
@@ -72,17 +77,19 @@ def recorded_mistakes(folders: Iterable[Path], since: float) -> list[str]:
 
 
 def for_each_split(
-    work: Callable[..., Result], threads: int, *arguments: Iterable[Any]
+    work: Callable[..., Result], threads: int, trainings: list[str], *arguments: Iterable[Any]
 ) -> list[Result]:
-    """Map ``work`` over the splits. Each gets one thread, so more cores change no digit."""
+    """Map ``work`` over the splits' training files, which each worker loads for itself.
+
+    Each split gets one thread, so more cores change no digit.
+    """
     from joblib import Parallel, delayed, parallel_config
 
     results, started = [], time.monotonic()
-    with parallel_config("loky", inner_max_num_threads=1):
-        calls = (delayed(work)(*each) for each in zip(*arguments, strict=False))
-        for result in Parallel(threads, return_as="generator", pre_dispatch="n_jobs", batch_size=1)(
-            calls
-        ):
+    calls = (delayed(_on_file)(work, *each) for each in zip(trainings, *arguments, strict=False))
+    # Without max_nbytes=None, joblib would pass large arrays through a temporary folder.
+    with parallel_config("loky", inner_max_num_threads=1, max_nbytes=None):
+        for result in Parallel(threads, return_as="generator", batch_size=1)(calls):
             results.append(result)
             if (elapsed := time.monotonic() - started) > 3 * len(results):
                 print(
@@ -90,3 +97,9 @@ def for_each_split(
                     file=sys.stderr,
                 )
     return results
+
+
+def _on_file(work: Callable[..., Result], path: str, *arguments: Any) -> Result:
+    from strokerisk.storage import load
+
+    return work(load(path), *arguments)

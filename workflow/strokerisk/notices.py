@@ -4,6 +4,8 @@ from typing import Any
 
 from strokerisk.methods import setting
 
+LIKE_THE_OUTCOME = "Looks like the outcome"
+"""The audit's gravest suspicion, which the report repeats at its top."""
 _BUILT_IN = {
     "simulated": "Simulated data: no real people, and no replication of the paper's numbers.",
     "framingham": (

@@ -1,6 +1,7 @@
 """Cases, non-cases and censoring weights at a horizon."""
 
 from numbers import Real
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -89,11 +90,22 @@ def cases_and_non_cases(y: Outcome) -> tuple[Indices, Indices]:
     known = y["weight"] > 0
     cases, non_cases = np.flatnonzero(known & y["case"]), np.flatnonzero(known & ~y["case"])
     if not len(cases) or not len(non_cases):
-        raise InputError(
-            f"Both cases and non-cases are needed, but y has {counted(len(cases), 'case')} and "
-            f"{counted(len(non_cases), 'non-case')}."
-        )
+        raise InputError(f"Both cases and non-cases are needed, but y has {tally(y)}.")
     return cases, non_cases
+
+
+class Tally(NamedTuple):
+    cases: int
+    non_cases: int
+
+    def __str__(self) -> str:
+        return f"{counted(self.cases, 'case')} and {counted(self.non_cases, 'non-case')}"
+
+
+def tally(y: Outcome) -> Tally:
+    """How many of each kind carry weight."""
+    known = y["weight"] > 0
+    return Tally(int((known & y["case"]).sum()), int((known & ~y["case"]).sum()))
 
 
 def _censoring_weights(followup: Floats, dropout: Mask) -> Floats:

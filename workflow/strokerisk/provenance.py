@@ -13,6 +13,7 @@ from typing import Any
 from strokerisk.fingerprint import file_digest
 from strokerisk.home import LIBRARY, ROOT
 from strokerisk.jobs import recorded_use
+from strokerisk.names import alternatives
 
 FORMAT = 1
 WITHHELD = "ids withheld"
@@ -50,8 +51,7 @@ def without_ids(study: dict[str, Any], identifying: list[str]) -> dict[str, Any]
     """A copy in which a rule that lists people lists no one, and so cannot be run unawares."""
     study = deepcopy(study)
     for rule in study["data"].get("exclude", []):
-        columns = [rule["column"]] if isinstance(rule["column"], str) else rule["column"]
-        if "values" in rule and set(columns) & set(identifying):
+        if "values" in rule and set(alternatives(rule)) & set(identifying):
             rule["values"] = [WITHHELD]
     if (evaluation := study.get("evaluation", {})).get("column") in identifying:
         limits = [isinstance(each, dict) and "values" not in each for each in evaluation["test"]]

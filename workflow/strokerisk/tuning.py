@@ -93,12 +93,9 @@ def cross_validate(
     for fold, columns in enumerate(candidates.first(sizes[-1]).by_fold):
         held_out = folds == fold
         chosen = X.take(columns, axis=1)
-        train, y_train, test, y_test = (
-            chosen[~held_out],
-            y[~held_out],
-            chosen[held_out],
-            y[held_out],
-        )
+        train, test = chosen[~held_out], chosen[held_out]
+        y_train, y_test = y[~held_out], y[held_out]
+        del chosen
         for size in sizes:
             used = slice(size if candidates.nested else None)
             fits = fit_grid(train[:, used], y_train)

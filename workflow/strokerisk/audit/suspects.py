@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from strokerisk.arrays import Floats, Mask, Outcome
+from strokerisk.arrays import Floats, Mask, Outcome, packed
 
 _CODES = [digit * (10**length - 1) // 9 for length in range(1, 7) for digit in (7, 8, 9)]
 _CODES += [10**length - less for length in range(2, 7) for less in (2, 3)]  # 97, 98, 997, …
@@ -46,30 +46,31 @@ def skipped_questions(table: pd.DataFrame) -> Iterator[Skip]:
     """For each column with gaps, the answer to another question that best explains them."""
     gaps = table.isna()
     gaps = gaps.loc[:, gaps.sum().between(max(20, 0.05 * len(table)), len(table) - 20)]
-    answers = {
-        (name, answer): column.to_numpy() == answer
+    answers = [
+        (name, answer)
         for name, column in table.items()
         if len(levels := column.dropna().unique()) in (2, 3)
         for answer in levels
-    }
-    if not answers or gaps.empty:
-        return
-    given = np.array(list(answers.values()), np.float32)
-    both = given @ gaps.to_numpy(np.float32)
-    explained = both * (both >= 0.99 * given.sum(axis=1)[:, None]) / gaps.sum().to_numpy()
-    keys = list(answers)
-    for j, name in enumerate(gaps.columns):
-        if explained[best := explained[:, j].argmax(), j] >= 0.7:
-            gate, answer = keys[best]
-            yield Skip(name, gate, answer, int(both[best, j]))
+    ]
+    # A bit for each person: whether they gave the answer, or left the column blank.
+    given = np.array([packed(table[name].to_numpy() == answer) for name, answer in answers])
+    sizes = np.bitwise_count(given).sum(axis=-1)
+    for name, column in gaps.items() if answers else ():
+        blank = column.to_numpy()
+        near = np.flatnonzero((sizes >= 0.7 * blank.sum()) & (0.99 * sizes <= blank.sum()))
+        both = np.bitwise_count(given[near] & packed(blank)).sum(axis=1)
+        explained = both * (both >= 0.99 * sizes[near]) / blank.sum()
+        if explained.max(initial=0) >= 0.7:
+            gate, answer = answers[near[best := explained.argmax()]]
+            yield Skip(name, gate, answer, int(both[best]))
 
 
 def outcome_lookalikes(table: pd.DataFrame, y: Outcome, event: Mask) -> Iterator[tuple[str, str]]:
     """Each column that tracks the outcome more closely than a baseline value should, and how."""
-    time_ranks, case = pd.Series(y["time"]).rank().to_numpy(), y["case"]
+    time_ranks, case = _ranks(y["time"]), y["case"]
     for name, column in table.items():
         seen = column.notna().to_numpy()
-        ranks, cases, events = column.rank().to_numpy()[seen], case[seen], event[seen]
+        ranks, cases, events = _ranks(column.to_numpy()[seen]), case[seen], event[seen]
         if abs(seen[case].mean() - seen[~case].mean()) > 0.6:
             yield name, "whether it is recorded depends on the outcome"
         elif min(cases.sum(), (~cases).sum()) < 10 or not np.ptp(ranks):
@@ -91,3 +92,10 @@ def outcome_lookalikes(table: pd.DataFrame, y: Outcome, event: Mask) -> Iterator
                 if events[held].all() and events.mean() ** held.sum() < 1e-8:
                     yield name, "everyone with one of its values had the event"
                     break
+
+
+def _ranks(values: Floats) -> Floats:
+    """Ties share their mean rank. Only the distinct values are sorted, and they are often few."""
+    codes = pd.factorize(values, sort=True)[0]
+    counts = np.bincount(codes)
+    return (np.cumsum(counts) - (counts - 1) / 2)[codes]

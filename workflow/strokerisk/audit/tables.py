@@ -9,6 +9,8 @@ from strokerisk.arrays import Floats
 from strokerisk.audit.sample_size import EXPLAINED, minimum_sample_size
 from strokerisk.audit.suspects import outcome_lookalikes, skipped_questions, suspected_codes
 from strokerisk.cohort.clean import Cleaned
+from strokerisk.names import among
+from strokerisk.notices import LIKE_THE_OUTCOME
 from strokerisk.reading.cells import as_text
 from strokerisk.report import counts
 from strokerisk.report.sheet import Sheet, capitalised
@@ -19,6 +21,7 @@ class Audit:
         self.cohort, self.raws, self.settings = cleaned.cohort, cleaned.raws, settings
         self.minimum: int = settings["min_count"]
         self.y = self.cohort.outcome(settings["horizon"], "weighted")
+        self.picked = among(self.cohort.sources, settings["manual_features"])
         self.gaps = pd.Series({raw.column.name: raw.cells.isna().sum() for raw in self.raws})
 
     def sheets(self) -> dict[str, Sheet]:
@@ -49,9 +52,9 @@ class Audit:
             "Lost to follow-up": ~known,
         }
         sizes = counts.parts((int(rows.sum()) for rows in groups.values()), self.minimum)
-        picked, rows = {name.casefold() for name in self.settings["manual_features"]}, []
-        for values, name, label, source in zip(
-            cohort.X.T, cohort.names, cohort.labels, cohort.sources, strict=True
+        rows = []
+        for values, name, label, picked in zip(
+            cohort.X.T, cohort.names, cohort.labels, self.picked, strict=True
         ):
             seen = ~np.isnan(values)
             low, high = np.fmin.reduce(values), np.fmax.reduce(values)
@@ -73,7 +76,7 @@ class Audit:
                 else "n (%) at the higher of two values"
             )
             row = [f"{label}, {kind}", name, *cells, "" if np.isnan(apart) else f"{apart:z.2f}"]
-            rows.append((source.casefold() not in picked, -abs(np.nan_to_num(apart)), row))
+            rows.append((not picked, -abs(np.nan_to_num(apart)), row))
         header = [
             "Feature",
             "Column",
@@ -128,7 +131,7 @@ class Audit:
         rows = [
             [
                 name,
-                "Looks like the outcome",
+                LIKE_THE_OUTCOME,
                 capitalised(why),
                 "If it was not known at baseline, list it under data.drop",
             ]
@@ -185,10 +188,6 @@ class Audit:
 
     def sample_size(self) -> Sheet:
         people, cases = len(self.y), int(self.y["case"].sum())
-        picked = np.isin(
-            np.char.lower(self.cohort.sources),
-            [name.lower() for name in self.settings["manual_features"]],
-        )
         header = [
             "Candidates",
             "Features",
@@ -203,8 +202,8 @@ class Audit:
             )
         prevalence, rows = np.average(self.y["case"], weights=self.y["weight"]), []
         for label, features in {
-            "All features": len(picked),
-            "Hand-picked": int(picked.sum()),
+            "All features": len(self.picked),
+            "Hand-picked": sum(self.picked),
         }.items():
             if features:
                 needed = minimum_sample_size(features, prevalence)

@@ -7,14 +7,15 @@ import pandas as pd
 
 from strokerisk.cohort.codebook import Codebook
 from strokerisk.cohort.cohort import Cohort
-from strokerisk.cohort.columns import alternatives, reserved_columns
+from strokerisk.cohort.columns import reserved_columns
 from strokerisk.cohort.features import Raw, make_features
 from strokerisk.cohort.follow_up import follow_up
 from strokerisk.cohort.people import exclusion_text, in_order, meeting, names_people, read_people
 from strokerisk.cohort.recipe import Column
 from strokerisk.errors import InputError, naming
+from strokerisk.names import alternatives, name_key
 from strokerisk.reading.cells import numbers_only
-from strokerisk.reading.table import Table, name_key
+from strokerisk.reading.table import Table
 
 
 class Cleaned(NamedTuple):

@@ -8,9 +8,10 @@ import pandas as pd
 
 from strokerisk.cohort.recipe import Column
 from strokerisk.errors import InputError, first_few
+from strokerisk.names import name_key
 from strokerisk.reading.cells import as_text, holds, level_key, level_keys
 from strokerisk.reading.read import read_dictionary, read_table
-from strokerisk.reading.table import Table, name_key
+from strokerisk.reading.table import Table
 
 
 class Codebook:

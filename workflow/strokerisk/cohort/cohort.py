@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from strokerisk.arrays import Floats, Mask, Outcome
 from strokerisk.errors import InputError, did_you_mean, first_few
+from strokerisk.names import among, name_key
 from strokerisk.outcome import make_outcome
 
 
@@ -55,18 +56,16 @@ class Cohort(NamedTuple):
 
     def check_features(self, named: dict[str, list[str]]) -> None:
         """Refuse a name that gives no feature. Coefficients name features; the rest, columns."""
-        dropped = {name.casefold(): reason for name, reason in self.dropped.items()}
+        dropped = {name_key(name): reason for name, reason in self.dropped.items()}
         for key, names in named.items():
             kept = self.names if key == "cox.coefficients" else self.sources
             for name in names:
-                if reason := dropped.get(name.casefold()):
+                if reason := dropped.get(name_key(name)):
                     raise InputError(
                         f'{key} names "{name}", which is not a feature: it is {reason}.'
                     )
-                if name.casefold() not in map(str.casefold, kept):
-                    own = [
-                        each for each in kept if each.casefold().startswith(f"{name.casefold()}=")
-                    ]
+                if not any(among(kept, [name])):
+                    own = [each for each in kept if name_key(each).startswith(f"{name_key(name)}=")]
                     advice = (
                         f" Its indicators are {first_few(own)}."
                         if own

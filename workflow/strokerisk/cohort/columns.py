@@ -4,8 +4,9 @@ from typing import Any
 
 import pandas as pd
 
+from strokerisk.names import alternatives, name_key
 from strokerisk.reading.read import read_table
-from strokerisk.reading.table import Table, name_key
+from strokerisk.reading.table import Table
 
 
 def time_columns(outcome: dict[str, Any]) -> list[str]:
@@ -23,11 +24,6 @@ def ending_columns(outcome: dict[str, Any]) -> dict[str, str]:
         for key, rule in rules.items()
         for name in [rule["column"], *rule.get("where", {})]
     }
-
-
-def alternatives(rule: dict[str, Any]) -> list[str]:
-    """An exclusion's column, or its several."""
-    return [rule["column"]] if isinstance(rule["column"], str) else rule["column"]
 
 
 def reserved_columns(data: dict[str, Any], outcome: dict[str, Any]) -> dict[str, str]:

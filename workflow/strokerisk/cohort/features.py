@@ -8,7 +8,7 @@ import pandas as pd
 from strokerisk.arrays import Floats
 from strokerisk.cohort.recipe import Column, learn
 from strokerisk.errors import InputError
-from strokerisk.reading.table import name_key
+from strokerisk.names import name_key
 
 
 class Raw(NamedTuple):

@@ -9,11 +9,11 @@ import pandas as pd
 
 from strokerisk.arrays import Indices
 from strokerisk.cohort.codebook import Codebook, matching
-from strokerisk.cohort.columns import alternatives
 from strokerisk.errors import InputError, counted, first_few, naming
+from strokerisk.names import alternatives, name_key
 from strokerisk.reading.cells import as_numbers, refuse_rows
 from strokerisk.reading.dates import times
-from strokerisk.reading.table import Table, name_key
+from strokerisk.reading.table import Table
 
 
 def positions(ids: pd.Series, among: pd.Series) -> Indices:

@@ -12,9 +12,10 @@ from strokerisk.cohort.columns import reserved_columns
 from strokerisk.cohort.features import Raw, make_features
 from strokerisk.cohort.people import ids_of, positions, read_people
 from strokerisk.errors import InputError, naming
+from strokerisk.names import name_key
 from strokerisk.reading.cells import refuse_rows
 from strokerisk.reading.dates import times
-from strokerisk.reading.table import Table, name_key
+from strokerisk.reading.table import Table
 
 
 def visit_cohort(

@@ -15,9 +15,10 @@ from strokerisk.cohort.recipe import Column
 from strokerisk.errors import InputError, counted, first_few, naming
 from strokerisk.frozen.encode import FORMAT, decode
 from strokerisk.metrics.calibration import Calibration
+from strokerisk.names import name_key
 from strokerisk.reading.cells import as_numbers, as_text, level_key, level_keys, tidied
 from strokerisk.reading.read import read_table
-from strokerisk.reading.table import Table, check_names, name_key
+from strokerisk.reading.table import Table, check_names
 
 
 class Prediction(NamedTuple):

@@ -1,5 +1,6 @@
 """The shape that the imputers share: standardising, and rounding discrete features."""
 
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -7,7 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import validate_data
 
-from strokerisk.arrays import Floats, Mask
+from strokerisk.arrays import Floats, Mask, in_parts
 from strokerisk.estimator import Estimator
 
 MOST_LEVELS = 10
@@ -36,7 +37,11 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, Estimator):
 
     def transform(self, X: ArrayLike) -> Floats:
         rows = self._new_rows(X, ensure_all_finite="allow-nan")
-        return np.where(np.isnan(rows), self._rounded(self._estimate(rows)), rows)
+        filled = np.empty(rows.shape)
+        for part in in_parts(rows.shape, cells=2**22):
+            estimates = self._rounded(self._estimate(rows[part]))
+            filled[part] = np.where(np.isnan(rows[part]), estimates, rows[part])
+        return filled
 
     def reconstruct(self, X: ArrayLike) -> Floats:
         """What each observed cell would be filled with, were it alone hidden."""
@@ -55,7 +60,8 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, Estimator):
         return self._estimate(X)
 
     def _describe(self, X: Floats) -> None:
-        columns = np.sort(np.ascontiguousarray(X.T), axis=1)  # gaps go last
+        columns = X.T.copy()
+        columns.sort(axis=1)  # gaps go last
         counts = np.count_nonzero(~np.isnan(columns), axis=1)
         self.mean_, self.median_, self.scale_ = np.zeros((3, len(columns)))
         self.levels_ = np.full((len(columns), MOST_LEVELS), np.inf)
@@ -84,14 +90,15 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, Estimator):
 
     def nearest_levels(self, estimates: Floats) -> Floats:
         """Round the discrete features."""
-        columns = estimates.T.copy()
-        for j in np.flatnonzero(np.isfinite(self.levels_[:, 0])):
-            levels = self.levels_[j, np.isfinite(self.levels_[j])]
+        rounded = np.where(np.isfinite(self.levels_[:, 0]), self.levels_[:, 0], estimates)
+        for below, above in pairwise(self.levels_.T):
+            if not (more := np.isfinite(above)).any():
+                break
             # A hair above the midpoint, so that a change of units cannot tip a tie upwards.
-            columns[j] = levels[
-                np.searchsorted(levels[:-1] + np.diff(levels) * (0.5 + 1e-9), columns[j])
-            ]
-        return columns.T
+            bar = np.full(len(more), np.inf)
+            bar[more] = below[more] + (above[more] - below[more]) * (0.5 + 1e-9)
+            np.copyto(rounded, above, where=estimates > bar)
+        return rounded
 
 
 class SeededImputer(Imputer):

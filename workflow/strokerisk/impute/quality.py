@@ -49,13 +49,14 @@ def measure_quality(imputer: Imputer, X: Floats, folds: Indices) -> Quality:
 
 def _errors(truth: Floats, filled: Floats) -> Floats:
     """RMSD, mean absolute deviation, bias and proportionate variance, by feature."""
-    hidden = np.isnan(truth)
-    true, guess = np.ma.array(truth, mask=hidden), np.ma.array(filled, mask=hidden)
-    error, spread = guess - true, np.ma.masked_less(true.var(axis=0), 1e-20)
-    measures = [
-        (error**2).mean(axis=0) ** 0.5,
-        abs(error).mean(axis=0),
-        error.mean(axis=0),
-        guess.var(axis=0) / spread,
-    ]
-    return np.asarray(np.ma.stack(measures).filled(np.nan))
+    seen = ~np.isnan(truth)
+    share = seen / np.where(seen.any(axis=0), seen.sum(axis=0), np.nan)
+
+    def mean(values: Floats) -> Floats:
+        return np.einsum("ij,ij->j", share, values)
+
+    truth, filled = np.where(seen, truth, 0), np.where(seen, filled, 0)
+    error = filled - truth
+    spread, kept = (mean((each - mean(each)) ** 2) for each in (truth, filled))
+    variance = kept / np.where(spread < 1e-20, np.nan, spread)
+    return np.array([mean(error**2) ** 0.5, mean(np.abs(error)), mean(error), variance])

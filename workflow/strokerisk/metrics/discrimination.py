@@ -56,22 +56,28 @@ def _weighted_wins(scores: Floats, weight: Floats, order: Indices, non_cases: In
     ranked = np.full(cases + 1, np.inf)
     above = np.zeros(cases + 1)
     above_tie = np.zeros(cases + 1)
+    others, first = np.empty(len(non_cases)), np.empty(len(non_cases), np.uint32)
+    other_weight = weight[non_cases]
     for row in range(rows):
         for i in range(cases - 1, -1, -1):
             ranked[i] = scores[row, order[row, i]]
             above[i] = above[i + 1] + weight[order[row, i]]
             above_tie[i] = above_tie[i + 1] if ranked[i] == ranked[i + 1] else above[i + 1]
+        for i, person in enumerate(non_cases):
+            others[i], first[i] = scores[row, np.uint64(person)], 0
+        # One level of every binary search at a time, so that none waits for another.
+        span = cases + 1
+        while span > 1:
+            half = np.uint32(span >> 1)
+            probes = ranked[half - 1 :]
+            for i in range(len(others)):
+                first[i] += half * np.uint32(probes[first[i]] < others[i])
+            span -= half
         total = 0.0
-        for person in non_cases:
-            score = scores[row, person]
-            first, span = 0, cases + 1
-            while span > 1:
-                half = span >> 1
-                first += half * (ranked[first + half - 1] < score)
-                span -= half
-            beaten_by = above_tie[first] if ranked[first] == score else above[first]
-            total += weight[person] * (above[first] + beaten_by)
-        wins[row] = total / 2
+        for i, at in enumerate(first):
+            tied = ranked[at] == others[i]
+            total += other_weight[i] * (above[at] - tied * (above[at] - above_tie[at]) / 2)
+        wins[row] = total
     return wins
 
 

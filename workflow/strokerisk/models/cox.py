@@ -9,6 +9,7 @@ import numpy as np
 from strokerisk.arrays import Floats, Indices, Outcome
 from strokerisk.models.linear import LinearModel, Setting, require_positive
 from strokerisk.outcome import cases_and_non_cases
+from strokerisk.solvers.design import Design
 from strokerisk.solvers.losses import CoxLoss, Loss
 from strokerisk.solvers.path import PenalisedProblem
 from strokerisk.solvers.solution import Solution
@@ -32,7 +33,7 @@ class HazardModel(LinearModel):
         return self._ridge_path(X, self._loss(y), grid)
 
     def _ridge_path(self, X: Floats, loss: Loss, grid: Sequence[Setting]) -> list[Solution]:
-        problem, solutions = PenalisedProblem(X, loss), []
+        problem, solutions = PenalisedProblem(Design.of(X), loss), []
         for ridge in (setting.get("ridge", self.ridge) for setting in grid):
             require_positive(ridge=ridge, or_zero=True)
             if ridge:
@@ -46,7 +47,8 @@ class HazardModel(LinearModel):
 
 
 class CoxModel(HazardModel):
-    """Cox's model. lifelines makes the fit, with Efron's ties; tuning uses Breslow's.
+    """Cox's model. lifelines makes the fit, with Efron's ties; tuning, and its start, use
+    Breslow's.
 
     Follow-up is cut at the horizon, a competing event counts as censoring, and no one is weighted.
     """
@@ -55,7 +57,9 @@ class CoxModel(HazardModel):
         require_positive(ridge=self.ridge, or_zero=True)
         cases_and_non_cases(y)
         used = np.flatnonzero(np.ptp(X, axis=0)) if self.ridge else independent_columns(X)
-        fitter, converged = fit_lifelines(X[:, used], y, self.ridge)
+        near = self.fit_grid(X[:, used], y, [{}])[0] if len(used) else None
+        start = None if near is None or near.degenerate else near.coef
+        fitter, converged = fit_lifelines(X[:, used], y, self.ridge, start=start)
         coef, objective = np.zeros(X.shape[1]), np.nan
         if fitter is not None:
             coef[used], objective = fitter.params_.to_numpy(), -fitter.log_likelihood_ / len(y)
@@ -66,30 +70,35 @@ class CoxModel(HazardModel):
 
 def independent_columns(X: Floats) -> Indices:
     """Leave out each column that the ones before it determine, such as a category's last level."""
-    centred = X - X.mean(axis=0)
-    basis, kept = np.empty((len(X), 0)), []
-    for index, column in enumerate(centred.T):
-        remainder = column - basis @ (column @ basis)
+    basis, kept = np.empty(X.T.shape), list[int]()
+    for index, column in enumerate((X - X.mean(axis=0)).T.copy()):
+        remainder = column - (basis[: len(kept)] @ column) @ basis[: len(kept)]
         if np.ptp(column) and np.linalg.norm(remainder) > 1e-6 * np.linalg.norm(column):
-            basis = np.column_stack([basis, remainder / np.linalg.norm(remainder)])
+            basis[len(kept)] = remainder / np.linalg.norm(remainder)
             kept.append(index)
     return np.array(kept, dtype=np.int64)
 
 
 def fit_lifelines(
-    X: Floats, y: Outcome, ridge: float, strata: Indices | None = None
+    X: Floats, y: Outcome, ridge: float, strata: Indices | None = None, start: Floats | None = None
 ) -> tuple[Any, bool]:
     """The fitted ``CoxPHFitter`` (None if it gave up), and whether it converged."""
     from lifelines import CoxPHFitter
     from lifelines.exceptions import ConvergenceError
 
     table, by = lifelines_table(X, y, strata), None if strata is None else "stratum"
-    # lifelines penalises the coefficients of columns that it has standardised itself.
-    fitter = CoxPHFitter(penalizer=ridge / X.var(axis=0, ddof=1) if ridge else 0.0)
+    # lifelines works with the coefficients of columns that it has standardised itself.
+    spread = X.std(axis=0, ddof=1)
+    fitter = CoxPHFitter(penalizer=ridge / spread**2 if ridge else 0.0)
+    options = {
+        "batch_mode": table["time"].nunique() < len(table) / 2,  # a time at once, not a person
+        "initial_point": None if start is None else start * spread,
+        "fit_options": {"r_precision": 1e-12} | ({} if start is None else {"step_size": 1}),
+    }
     with warnings.catch_warnings(record=True) as complaints:
         warnings.simplefilter("always")
         try:
-            fitter.fit(table, "time", "event", strata=by, fit_options={"r_precision": 1e-12})
+            fitter.fit(table, "time", "event", strata=by, **options)
         except ConvergenceError:
             return None, False
     # Its other warnings are guesses, made before fitting, about what might go wrong.

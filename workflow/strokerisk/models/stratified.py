@@ -11,7 +11,7 @@ from strokerisk.models.cox import HazardModel
 from strokerisk.models.linear import Setting
 from strokerisk.outcome import cases_and_non_cases
 from strokerisk.registry import Context
-from strokerisk.solvers.losses import StratifiedLoss
+from strokerisk.solvers.losses import CoxLoss
 from strokerisk.solvers.solution import Mapped
 
 MOST_STRATA = 50
@@ -57,7 +57,7 @@ class StratifiedCoxModel(HazardModel):
         if not features.size:
             features = np.zeros((len(X), 1))
         fits = []
-        for solution in self._ridge_path(features, StratifiedLoss(y, strata), grid):
+        for solution in self._ridge_path(features, CoxLoss(y, strata=strata), grid):
             hazard, coef = (
                 np.exp(features @ solution.coef),
                 solution.coef[: X.shape[1] - names.shape[1]],

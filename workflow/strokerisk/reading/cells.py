@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable
 from typing import Any
-from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 
 from strokerisk.errors import InputError, counted, first_few
+from strokerisk.names import squeezed
 
 # Not pandas' own list, which would take a level such as "None" for a gap.
 BLANKS = ["", "NA", "N/A", "#N/A", "NaN", "NULL", "#NULL!", ".", "?"]
@@ -29,11 +29,6 @@ def as_text(value: Any) -> str:
     if isinstance(value, str):
         return value.strip()
     return str(int(value)) if float(value).is_integer() else repr(float(value))
-
-
-def squeezed(text: str) -> str:
-    """Without padding, and with each accented letter written one way."""
-    return normalize("NFC", " ".join(text.split()))
 
 
 def level_key(value: Any) -> str:

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from strokerisk.errors import InputError, first_few, naming
+from strokerisk.names import name_key
 from strokerisk.reading.cells import tidied
-from strokerisk.reading.table import Table, check_names, check_size, name_key
+from strokerisk.reading.table import Table, check_names, check_size
 from strokerisk.reading.text import plain_frame, read_text
 
 _SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")

@@ -9,8 +9,9 @@ import pyarrow as pa
 import pyreadstat
 
 from strokerisk.errors import InputError
+from strokerisk.names import name_key
 from strokerisk.reading.cells import level_key, tidied
-from strokerisk.reading.table import Table, check_size, name_key
+from strokerisk.reading.table import Table, check_size
 from strokerisk.reading.text import plain_frame
 
 _READERS = {

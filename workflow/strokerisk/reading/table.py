@@ -10,7 +10,8 @@ import pandas as pd
 
 from strokerisk.arrays import Indices
 from strokerisk.errors import InputError, did_you_mean, first_few
-from strokerisk.reading.cells import as_text, level_key, squeezed, tidied
+from strokerisk.names import name_key
+from strokerisk.reading.cells import as_text, level_key, tidied
 
 MOST_ROWS, MOST_COLUMNS, MOST_CELLS = 2_000_000, 20_000, 10**9
 
@@ -24,11 +25,6 @@ def check_size(rows: int, columns: int) -> None:
     for kind, (size, limit) in sizes.items():
         if size > limit:
             raise InputError(f"it has more than {limit:,} {kind}, which is the limit.")
-
-
-def name_key(name: str) -> str:
-    """Column names match whatever their letter case and padding."""
-    return squeezed(name).casefold()
 
 
 def check_names(names: Iterable[str]) -> None:

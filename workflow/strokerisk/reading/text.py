@@ -18,8 +18,9 @@ from clevercsv import Detector
 from pandas.io.common import get_handle
 
 from strokerisk.errors import InputError, counted
-from strokerisk.reading.cells import BLANKS, DECIMAL_POINT, has_decimal_comma, squeezed, tidied
-from strokerisk.reading.table import MOST_CELLS, check_names, check_size, name_key
+from strokerisk.names import name_key, squeezed
+from strokerisk.reading.cells import BLANKS, DECIMAL_POINT, has_decimal_comma, tidied
+from strokerisk.reading.table import MOST_CELLS, check_names, check_size
 
 _HEAD_BYTES, _HEAD_ROWS = 1 << 22, 40
 _POINT_OR_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}")

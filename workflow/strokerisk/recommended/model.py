@@ -1,7 +1,7 @@
 """Fitting the stack. Every choice is made on the rows that it is given."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple, Self
+from itertools import islice
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,17 +9,17 @@ from scipy.optimize import minimize
 from scipy.special import expit
 from sklearn.utils.validation import check_consistent_length, validate_data
 
-from strokerisk.arrays import Floats, Indices, Mask, Outcome
+from strokerisk.arrays import Floats, Indices, Outcome
 from strokerisk.estimator import Estimator
 from strokerisk.folds import OutcomeFolds
 from strokerisk.metrics.calibration import Calibration, calibrate, log_loss
 from strokerisk.metrics.discrimination import auc
 from strokerisk.outcome import as_outcome, cases_and_non_cases
+from strokerisk.recommended.inputs import Inputs
 from strokerisk.recommended.members import MEMBERS, Linear, Member
 from strokerisk.recommended.stack import Stack
 from strokerisk.recommended.terms import learn_terms
 
-FOLDS = 10
 PATIENCE = 3
 """A member's path is followed for this many steps past its best."""
 SHRINKAGE = 20.0
@@ -57,15 +57,11 @@ class RecommendedModel(Estimator):
         )
         y = as_outcome(y, needs_time=True)
         check_consistent_length(X, y)
-        folds = OutcomeFolds(min(FOLDS, *map(len, cases_and_non_cases(y))), self.seed).assign(y)
+        fewest = min(map(len, cases_and_non_cases(y)))
+        folds = OutcomeFolds(min(fold_count(fewest), fewest), self.seed).assign(y)
         terms = learn_terms(X)
-        values = terms.apply(X)
-        inputs = {name: values[:, block] for name, block in terms.blocks().items()} | {
-            "trees": terms.tamed(X)
-        }
-        paths = [
-            self._out_of_fold(member, inputs[member.block], y, folds) for member in MEMBERS.values()
-        ]
+        inputs = Inputs(terms, X, y, self.seed)
+        paths = [_out_of_fold(member, inputs, folds) for member in MEMBERS.values()]
 
         self.out_of_fold_ = np.empty(len(y))
         for fold in range(folds.max() + 1):
@@ -75,16 +71,18 @@ class RecommendedModel(Estimator):
             ]
             self.out_of_fold_[folds == fold] = choice.weights @ scores
 
-        choice, coef, trees, tree_weights = _choose(paths, y), np.zeros(values.shape[1]), [], []
+        choice, coef, trees, tree_weights = _choose(paths, y), np.zeros(len(terms.mean)), [], []
         self.converged_ = True
-        for member, position, weight in zip(
+        for member, at, weight in zip(
             MEMBERS.values(), choice.positions, choice.weights, strict=True
         ):
-            fit = member.fit(inputs[member.block], y, self.seed, position) if weight else None
+            if not weight:
+                continue
+            fit = next(islice(member.path(inputs, np.ones(len(y), bool)), at, None))
             if isinstance(fit, Linear):
-                coef[terms.blocks()[member.block]] += weight * fit.coef
+                coef[fit.columns - 1] += weight * fit.coef
                 self.converged_ &= fit.converged
-            elif fit:
+            else:
                 trees.append(fit.text())
                 tree_weights.append(weight)
         self.stack_ = Stack(terms, coef, trees, np.array(tree_weights))
@@ -110,24 +108,24 @@ class RecommendedModel(Estimator):
         """The AUC."""
         return auc(y, self.decision_function(X))
 
-    def _out_of_fold(self, member: Member, X: Floats, y: Outcome, folds: Indices) -> Floats:
-        """A row of scores for each step of the path, which all the folds take together."""
-        held_out = [folds == fold for fold in range(folds.max() + 1)]
 
-        def path_without(rows: Mask) -> Iterator[Any]:  # copies its rows only once it starts
-            yield from member.path(X[~rows], y[~rows], self.seed)
+def fold_count(cases: int) -> int:
+    """Ten, until the cases are so many that leaving out more of them changes no choice."""
+    return int(np.clip(15_000 // cases, 3, 10))
 
-        paths = [path_without(rows) for rows in held_out]
-        tests, steps, losses = [X[rows] for rows in held_out], [], []
-        for fits in zip(*paths, strict=True):
-            steps.append(np.empty(len(y)))
-            for rows, test, fit in zip(held_out, tests, fits, strict=True):
-                scores = fit.scores(test)
-                steps[-1][rows] = scores - scores.mean()
-            losses.append(_calibrated_loss(y, steps[-1]))
-            if len(losses) - np.argmin(losses) > PATIENCE and np.ptp(steps[int(np.argmin(losses))]):
-                break
-        return np.array(steps)
+
+def _out_of_fold(member: Member, inputs: Inputs, folds: Indices) -> Floats:
+    """A row of scores for each step of the path, which all the folds take together."""
+    held_out, steps, losses = [folds == fold for fold in range(folds.max() + 1)], [], []
+    for fits in zip(*(member.path(inputs, ~rows) for rows in held_out), strict=True):
+        steps.append(np.empty(len(folds)))
+        for rows, fit in zip(held_out, fits, strict=True):
+            scores = fit.scores(inputs, rows)
+            steps[-1][rows] = scores - scores.mean()
+        losses.append(_calibrated_loss(inputs.y, steps[-1]))
+        if len(losses) - np.argmin(losses) > PATIENCE and np.ptp(steps[int(np.argmin(losses))]):
+            break
+    return np.array(steps)
 
 
 def _calibrated_loss(y: Outcome, score: Floats) -> float:

@@ -1,14 +1,11 @@
 """The fitted stack: plain arrays, and boosted trees in LightGBM's text format."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from strokerisk.arrays import Floats
+from strokerisk.arrays import Floats, in_parts
 from strokerisk.recommended.terms import Terms
-
-_CELLS_AT_ONCE = 200_000
 
 
 class Stack(NamedTuple):
@@ -23,11 +20,9 @@ class Stack(NamedTuple):
 
     def scores(self, X: Floats) -> Floats:
         boosters, scores = self._boosters(), []
-        for rows in _chunks(X):
-            score, tamed = (
-                np.einsum("ij,j->i", self.terms.apply(rows), self.coef),
-                self.terms.tamed(rows),
-            )
+        for rows in in_parts(X.shape):
+            score = np.einsum("ij,j->i", self.terms.apply(X[rows]), self.coef)
+            tamed = self.terms.tamed(X[rows])
             for weight, booster in boosters:
                 score += weight * booster.predict(tamed, raw_score=True, num_threads=1)
             scores.append(score)
@@ -51,8 +46,3 @@ class Stack(NamedTuple):
             (weight, Booster(model_str=text))
             for weight, text in zip(self.tree_weights, self.trees, strict=True)
         ]
-
-
-def _chunks(X: Floats) -> Iterator[Floats]:
-    size = max(_CELLS_AT_ONCE // X.shape[1], 1)
-    return (X[start : start + size] for start in range(0, len(X), size))

@@ -4,13 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from strokerisk.arrays import Floats, Indices
+from strokerisk.arrays import Floats, Indices, Mask, in_parts, packed
 
 _KNOTS = (0.05, 0.35, 0.65, 0.95)
 _BEND = 0.5
-"""The spread of a spline's curved terms beside its straight one, so that they are
-penalised more.
-"""
+"""The spread of a spline's curved terms beside its straight one, which penalises them more."""
 
 
 class Terms(NamedTuple):
@@ -74,46 +72,45 @@ class Terms(NamedTuple):
 
 def learn_terms(X: Floats) -> Terms:
     """Limits and knots are quantiles well inside the data, so none is someone's extreme value."""
-    people, features = X.shape
-    tail = min(max(0.005, 10 / people), 0.05)
-    median, low, high, origin = (
-        np.zeros(features),
-        *np.full((3, features), [[-np.inf], [np.inf], [np.nan]]),
-    )
-    continuous = np.zeros(features, bool)
-    for j, column in enumerate(np.sort(X.T, axis=1)):
-        if not len(values := column[~np.isnan(column)]):
-            continue
-        lowest, median[j], highest = np.quantile(values, [tail, 0.5, 1 - tail])
-        if np.count_nonzero(np.diff(values)) >= 10 and lowest < highest:
-            low[j], high[j], continuous[j] = lowest, highest, True
-            below, above = median[j] - lowest, highest - median[j]
-            if above > 2 * below:  # the origin that makes the two tails equally long, within reason
-                origin[j] = lowest - max(below**2 / (above - below), above / 100)
+    tail = min(max(0.005, 10 / len(X)), 0.05)
+    shapes = np.array([_learn_shape(np.ascontiguousarray(column), tail) for column in X.T]).T
+    curved = np.flatnonzero(~np.isnan(shapes[4]))
+    knots, straight = np.split(shapes[4:, curved], [len(_KNOTS)])
+    (median, low, high, origin), flagged = shapes[:4], _distinct_gaps(np.isnan(X))
+    unscaled = np.zeros(1), np.ones(1)
+    terms = Terms(median, low, high, origin, flagged, curved, knots, straight, *unscaled)
 
-    missing = np.isnan(X)
-    flagged = _distinct_gaps(missing)
-    none, nothing = np.empty(0, np.int64), np.empty((2, 0))
-    terms = Terms(
-        median, low, high, origin, flagged, none, np.empty((4, 0)), nothing, np.zeros(1), np.ones(1)
-    )
-    tamed = terms.tamed(np.where(missing, median, X))
-    knots = (
-        np.array(
-            [np.quantile(tamed[~missing[:, j], j], _KNOTS) for j in np.flatnonzero(continuous)]
-        )
-        .reshape(-1, 4)
-        .T
-    )
-    spaced = (np.diff(knots, axis=0) > 0).all(axis=0)
-    curved, knots = np.flatnonzero(continuous)[spaced], knots[:, spaced]
-    x = tamed[:, curved]
-    straight = (_curves(x, knots) * (x - x.mean(axis=0))).mean(axis=1) / x.var(axis=0)
-    terms = terms._replace(curved=curved, knots=knots, straight=straight)
-    values = terms.apply(X)
-    scale = np.where(np.ptp(values, axis=0) > 0, values.std(axis=0), 1)
+    # About the first row, so that an offset costs no digits and a constant's variance is zero.
+    first = terms.apply(X[:1])[0]
+    shift, square = np.zeros((2, len(first)))
+    for rows in in_parts(X.shape):
+        values = terms._replace(mean=first).apply(X[rows])
+        shift += values.sum(axis=0) / len(X)
+        square += np.einsum("ij,ij->j", values, values) / len(X)
+    scale = np.where(square > 0, np.sqrt(square - shift**2), 1)
     scale[len(scale) - 2 * len(curved) :] /= _BEND
-    return terms._replace(mean=values.mean(axis=0), scale=scale)
+    return terms._replace(mean=first + shift, scale=scale)
+
+
+def _learn_shape(column: Floats, tail: float) -> Floats:
+    """One feature's median, low, high and origin; then its knots and ``straight``, or NaN."""
+    shape = np.array([0, -np.inf, np.inf] + [np.nan] * (3 + len(_KNOTS)))
+    if not len(values := np.sort(column[~np.isnan(column)])):
+        return shape
+    low, median, high = np.quantile(values, [tail, 0.5, 1 - tail])
+    shape[0] = median
+    if np.count_nonzero(np.diff(values)) < 10 or low == high:
+        return shape
+    shape[1:3], below, above = (low, high), median - low, high - median
+    x = np.append(values, np.full(len(column) - len(values), median)).clip(low, high)
+    if above > 2 * below:  # the origin that makes the two tails equally long, within reason
+        shape[3] = low - max(below**2 / (above - below), above / 100)
+        x = np.log(x - shape[3])
+    knots = np.quantile(x[: len(values)], _KNOTS)
+    if (np.diff(knots) > 0).all():
+        curves = _curves(x[:, None], knots[:, None])[..., 0]
+        shape[4:] = *knots, *(curves @ (x - x.mean()) / len(x) / x.var())
+    return shape
 
 
 def _curves(x: Floats, knots: Floats) -> Floats:
@@ -124,15 +121,14 @@ def _curves(x: Floats, knots: Floats) -> Floats:
     return differences[:2] - differences[2]
 
 
-def _distinct_gaps(missing: Floats) -> Indices:
-    """Features with a fair number of gaps, less any whose gaps are mostly those of an
-    earlier one.
-    """
-    counts = missing.sum(axis=0)
-    gappy = np.flatnonzero((counts >= max(20, 0.02 * len(missing))) & (counts <= len(missing) - 20))
-    gaps = missing[:, gappy].astype(np.float32)
-    both, kept = gaps.T @ gaps, np.ones(len(gappy), bool)
-    alike = both > 0.7 * (counts[gappy] + counts[gappy, None] - both)
-    for position in range(len(gappy)):
-        kept[position + 1 :] &= ~(kept[position] & alike[position, position + 1 :])
-    return gappy[kept]
+def _distinct_gaps(missing: Mask) -> Indices:
+    """Features with a fair number of gaps, less any whose gaps are mostly an earlier one's."""
+    counts, people, kept = missing.sum(axis=0), len(missing), []
+    waiting = np.flatnonzero((counts >= max(20, 0.02 * people)) & (counts <= people - 20))
+    gaps = packed(missing.T[waiting])
+    while len(waiting):
+        kept.append(waiting[0])
+        both = np.bitwise_count(gaps & gaps[0]).sum(axis=1)
+        unlike = both <= 0.7 * (counts[waiting] + counts[waiting[0]] - both)
+        waiting, gaps = waiting[unlike], gaps[unlike]
+    return np.array(kept, np.int64)

@@ -11,6 +11,7 @@ from strokerisk.cohort.cohort import Cohort
 from strokerisk.impute.column import MedianImputer
 from strokerisk.models.cox import fit_lifelines, independent_columns, lifelines_table
 from strokerisk.models.stratified import strata_of
+from strokerisk.names import among
 from strokerisk.report.sheet import Sheet, interval
 
 _COLUMNS = [
@@ -28,16 +29,16 @@ _COLUMNS = [
 def hazard_ratio_table(cohort: Cohort, settings: dict[str, Any]) -> tuple[pd.DataFrame, Sheet]:
     """Fitted on everyone, without a penalty. No test figure comes from these fits."""
     y = cohort.outcome(settings["horizon"], settings["censoring"])
-    sources = np.char.lower(cohort.sources)
-    picked = [np.flatnonzero(sources == name.lower()) for name in settings["manual_features"]]
+    picked = [np.flatnonzero(among(cohort.sources, [name])) for name in settings["manual_features"]]
     references = [
         own[np.nansum(cohort.X[:, own], axis=0).argmax()] for own in picked if len(own) > 1
     ]
     columns = np.array([j for own in picked for j in own if j not in references])
     models: dict[str, tuple[Indices, Indices | None]] = {"Cox": (columns, None)}
     if name := settings["strata"]:
-        by = strata_of(MedianImputer().fit_transform(cohort.X[:, sources == name.lower()]))[1]
-        models[f"Stratified by {name}"] = columns[sources[columns] != name.lower()], by
+        of_strata = np.array(among(cohort.sources, [name]))
+        by = strata_of(MedianImputer().fit_transform(cohort.X[:, of_strata]))[1]
+        models[f"Stratified by {name}"] = columns[~of_strata[columns]], by
 
     notes, tables = [], []
     for model, (used, strata) in models.items():

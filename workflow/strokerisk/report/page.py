@@ -8,6 +8,7 @@ import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from strokerisk.cohort.cohort import Cohort
+from strokerisk.notices import LIKE_THE_OUTCOME
 from strokerisk.report import narrative
 from strokerisk.report.counts import endings
 from strokerisk.report.results import Results
@@ -80,11 +81,7 @@ def report_page(
         settings,
         sections=sections,
         answer=narrative.answer(results, validation, parts.sheets.get("external_validation")),
-        leaks=[
-            row[0]
-            for row in parts.sheets["audit_suspects"].rows
-            if row[1] == "Looks like the outcome"
-        ],
+        leaks=[row[0] for row in parts.sheets["audit_suspects"].rows if row[1] == LIKE_THE_OUTCOME],
         limits=narrative.limits(cohort, parts.sheets, settings),
         methods=narrative.methods_paragraph(cohort, settings),
         tripod=Block("", narrative.tripod(settings), 64),

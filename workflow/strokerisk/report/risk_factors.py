@@ -3,6 +3,7 @@
 import pandas as pd
 
 from strokerisk.metrics.intervals import average
+from strokerisk.names import among
 from strokerisk.report.sheet import Sheet, interval
 from strokerisk.steps.associations import PERMUTATIONS, SPARSE, Associations
 
@@ -27,13 +28,7 @@ def risk_factor_table(
             best[["direction", "missing", "sparse"]].reset_index(drop=True),
         ],
         axis=1,
-    ).assign(
-        hand_picked=best["source"]
-        .str.casefold()
-        .isin(list(map(str.casefold, hand_picked)))
-        .to_numpy(),
-        noise_floor=found.noise_floor,
-    )
+    ).assign(hand_picked=among(best["source"], hand_picked), noise_floor=found.noise_floor)
 
     rows = [
         [

@@ -6,6 +6,7 @@ import numpy as np
 
 from strokerisk.arrays import Floats, Indices, Outcome
 from strokerisk.errors import InputError
+from strokerisk.names import name_key
 from strokerisk.registry import Context
 from strokerisk.select.selector import Selector
 from strokerisk.solvers.solution import Solution
@@ -52,8 +53,8 @@ class PublishedSelector(GivenSelector):
 
     @classmethod
     def configure(cls, context: Context, **options: Any) -> Self:
-        given = {name.casefold(): coef for name, coef in context.settings["coefficients"].items()}
-        training, names = context.training, [name.casefold() for name in context.training.names]
+        given = {name_key(name): coef for name, coef in context.settings["coefficients"].items()}
+        training, names = context.training, list(map(name_key, context.training.names))
         columns = np.flatnonzero(np.isin(names, list(given)))
         if not len(columns):
             raise InputError("No feature of cox.coefficients varies in one split's training rows.")

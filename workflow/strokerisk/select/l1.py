@@ -7,6 +7,7 @@ import numpy as np
 
 from strokerisk.arrays import Floats, Indices, Outcome
 from strokerisk.select.selector import Selector
+from strokerisk.solvers.design import Design
 from strokerisk.solvers.losses import CoxLoss, LogisticLoss, Loss
 from strokerisk.solvers.path import PenalisedProblem
 from strokerisk.solvers.solution import Solution
@@ -28,7 +29,7 @@ def l1_path(X: Floats, y: Outcome, loss: Loss, length: int, prefilter: int) -> P
     Features that enter at the same step are ordered by their size there, and those that never do by
     how close they came.
     """
-    problem = PenalisedProblem(X, loss)
+    problem = PenalisedProblem(Design.of(X), loss)
     penalties = problem.largest_l1 * np.geomspace(1, SMALLEST_PENALTY, length + 1)[1:]
     solutions = []
     for penalty in penalties:
@@ -59,7 +60,7 @@ class _L1Selector(Selector):
         fold_paths = []
 
         def fit_path(X: Floats, y: Outcome) -> list[Solution]:
-            problem = PenalisedProblem(X, self._loss(y))
+            problem = PenalisedProblem(Design.of(X), self._loss(y))
             fold_paths.append([problem.solve(penalty) for penalty in path.penalties])
             return fold_paths[-1]
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from strokerisk.arrays import Floats, Indices, Mask, Outcome
+from strokerisk.arrays import Floats, Indices, Mask, Outcome, in_parts
 from strokerisk.errors import InputError
 from strokerisk.jit import kernel
 
@@ -11,8 +11,11 @@ class SortedColumns:
     """A matrix's columns, sorted once for any number of outcomes and divisions into folds."""
 
     def __init__(self, X: Floats) -> None:
-        self._columns = np.ascontiguousarray(X.T, dtype=float)
-        self._order = np.argsort(self._columns, axis=1)
+        self._order, self._rises = np.empty(X.T.shape, np.uint32), np.ones(X.T.shape, bool)
+        for part in in_parts(X.T.shape, cells=2**21):
+            columns = np.ascontiguousarray(X.T[part])
+            self._order[part] = np.argsort(columns, axis=1)
+            _mark_rises(columns, self._order[part], self._rises[part])
 
     def signed_aucs(self, y: Outcome, divisions: Indices) -> Floats:
         """Algorithm 1's s: each fold's AUC, with the feature's sign taken from the other folds.
@@ -29,8 +32,10 @@ class SortedColumns:
         if folds < 2 or not (cases.all() and non_cases.all()):
             raise InputError("It takes two folds or more, each with a case and a non-case.")
         # Those left out go to a spare last fold, so that the kernel needs no branch for them.
-        labels = np.ascontiguousarray(np.where(divisions < 0, folds, divisions).T, dtype=np.int32)
-        within, outside = _count_wins(self._columns, self._order, case, weight, labels, folds)
+        labels = np.ascontiguousarray(
+            np.where(divisions < 0, folds, divisions).T, dtype=np.min_scalar_type(folds)
+        )
+        within, outside = _count_wins(self._order, self._rises, case, weight, labels, folds)
         within /= cases * non_cases
         outside /= (cases.sum(1)[:, None] - cases) * (non_cases.sum(1)[:, None] - non_cases)
         # An AUC of exactly one half keeps its sign, whatever rounding the weights have caused.
@@ -38,11 +43,19 @@ class SortedColumns:
 
 
 @kernel
+def _mark_rises(columns: Floats, order: Indices, rises: Mask) -> None:
+    """Whether the next value in order is higher."""
+    for j in range(len(columns)):
+        for i in range(columns.shape[1] - 1):
+            rises[j, i] = columns[j, order[j, i]] != columns[j, order[j, i + 1]]
+
+
+@kernel
 def _count_wins(
-    columns: Floats, order: Indices, case: Mask, weight: Floats, labels: Indices, folds: int
+    order: Indices, rises: Mask, case: Mask, weight: Floats, labels: Indices, folds: int
 ) -> tuple[Floats, Floats]:
     """The weight of pairs that the case wins: within each fold, and among all the other folds."""
-    features, people = columns.shape
+    features, people = order.shape
     divisions = labels.shape[1]
     within = np.zeros((features, divisions, folds))
     outside = np.zeros((features, divisions, folds))
@@ -55,8 +68,8 @@ def _count_wins(
         # next value; together that gives the tie itself half credit.
         start = 0
         while start < people:
-            value, end, tied = columns[j, order[j, start]], start, 0
-            while end < people and columns[j, order[j, end]] == value:
+            end, tied = start, 0
+            while end == start or not rises[j, end - 1]:
                 if case[order[j, end]]:
                     tied_cases[tied] = order[j, end]
                     tied += 1

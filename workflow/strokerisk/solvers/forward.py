@@ -3,12 +3,12 @@
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
-from strokerisk.arrays import Floats, Indices
+from strokerisk.arrays import Floats, Indices, row_dots
 from strokerisk.jit import kernel
 from strokerisk.solvers.svm import RankingProblem
 
 TOLERANCE = 1e-7
-MAX_STEPS = 15
+MAX_STEPS = 200
 BINS_PER_UNIT = 32
 
 
@@ -16,7 +16,8 @@ class Extensions:
     """Solves ``RankingProblem`` for every one-feature extension of a growing set.
 
     Each candidate starts from the parent's solution and takes quasi-Newton steps with the parent's
-    Hessian, bordered by its own row, so a step for all of them is two matrix products. Scores are
+    Hessian, bordered by its own row, so a step for all of them is two matrix products. Its first
+    step also makes up for what its first step missed by at the size before. Scores are
     binned on a grid in place of being sorted, which smooths the hinge over 1/``BINS_PER_UNIT``.
     A candidate stops when a step promises less than ``TOLERANCE``; one that has not by
     ``MAX_STEPS`` goes to the exact solver. The first ``cases`` rows of ``X`` are the cases.
@@ -30,46 +31,45 @@ class Extensions:
         """The chosen features, then the candidates."""
         self._coef: Floats = np.zeros(0)
         self._curved_at: Floats = np.full(len(X), np.inf)
+        self._missed = np.zeros((X.shape[1], 1))  # by each candidate's first step, last time
         self.converged = True
 
     def solve(self) -> Floats:
         """A row per candidate: the chosen features' coefficients, then the candidate's own."""
-        size, alpha = len(self._coef), self._alpha
+        size = len(self._coef)
         scores = self._coef.astype(np.float32) @ self._columns[:size]
         self._refresh_hessian(scores)
-        hessian = self._hessian[np.ix_(self.order[:size], self.order)]
-        inverse = cho_solve(cho_factor(hessian[:, :size]), np.eye(size), check_finite=False)
-        shadow = hessian[:, size:].T @ inverse  # each candidate's projection on the chosen
-        own = self._hessian.diagonal()[self.order[size:]]
-        schur = np.maximum(own - np.einsum("ij,ji->i", shadow, hessian[:, size:]), alpha)
+        newton = _Bordered(self._hessian, self.order, size, self._alpha)
 
-        live = np.arange(len(own))
-        solved = np.tile(np.append(self._coef, 0), (len(live), 1))
-        gradient = alpha * solved
+        live = np.arange(len(self.order) - size)
+        parent = np.tile(np.append(self._coef, 0), (len(live), 1))
+        gradient: Floats = self._alpha * parent
         nothing_added = np.zeros(1, np.int64), np.zeros(1, np.float32)
         _to_slopes(scores[None], self._weight, self._problem.cases, self._columns, *nothing_added)
         pull = self._columns @ scores
         gradient[:, :size] += pull[:size]
         gradient[:, size] += pull[size:]
-        length = np.ones(len(live))
+        full = newton.steps(gradient, live)
+        step: Floats = full + self._missed
+        guess = parent + full
+        solved = parent + step
+        if not size:  # a lone feature ranks people by its sign alone, which one step gets right
+            return solved
         for _ in range(MAX_STEPS):
-            step = np.empty_like(gradient)
-            explained = np.einsum("ij,ij->i", shadow[live], gradient[:, :size])
-            step[:, size] = (explained - gradient[:, size]) / schur[live]
-            step[:, :size] = -gradient[:, :size] @ inverse - shadow[live] * step[:, size:]
-            promised = -np.einsum("ij,ij->i", gradient, step)
-            solved[live] += length[:, None] * step
-            # A lone feature ranks people by its sign alone, which the first step gets right.
-            going = (promised > 2 * TOLERANCE) & (size > 0)
-            live, step, promised, length = live[going], step[going], promised[going], length[going]
+            before, gradient = gradient, self._gradient(solved[live], live)
+            earlier, full = full, newton.steps(gradient, live)
+            # Barzilai and Borwein's step length makes up for a Hessian that has gone stale.
+            change = gradient - before
+            length = row_dots(step, change) / np.maximum(row_dots(earlier - full, change), 1e-30)
+            step = full * length.clip(0.01, 2)[:, None]
+            solved[live] += step
+            going = -row_dots(gradient, full) > 2 * TOLERANCE
+            live, step, gradient, full = (each[going] for each in (live, step, gradient, full))
             if not len(live):
                 break
-            gradient = self._gradient(solved[live], live)
-            # Barzilai and Borwein's step length makes up for a Hessian that has gone stale.
-            gained = promised + np.einsum("ij,ij->i", gradient, step)
-            length = length * promised / np.maximum(gained, length * promised / 2)
         for candidate in live.tolist():
             solved[candidate] = self._solve_exactly(candidate, solved[candidate])
+        self._missed = solved - guess
         return solved
 
     def choose(self, candidate: int, coef: Floats) -> None:
@@ -77,12 +77,14 @@ class Extensions:
         pair = [len(self._coef), len(self._coef) + candidate]
         self.order[pair], self._columns[pair] = self.order[pair[::-1]], self._columns[pair[::-1]]
         self._coef = coef
+        self._missed[candidate] = self._missed[0]
+        self._missed = np.insert(self._missed[1:], -1, 0, axis=1)
 
     def _refresh_hessian(self, scores: Floats) -> None:
         """Over all features, so it serves later steps too, until the scores have moved on."""
         if np.abs(scores - self._curved_at).mean() > 0.1:
             self._curved_at = scores.astype(float)
-            pairs = self._problem.pairs(self._curved_at, 0.2 if scores.std() > 0.3 else 1.5)
+            pairs = self._problem.pairs(self._curved_at, 0.3 if scores.std() > 0.3 else 1.5)
             self._hessian = self._problem.curvature(pairs) + self._alpha * np.eye(len(self.order))
 
     def _gradient(self, coef: Floats, candidates: Indices) -> Floats:
@@ -105,6 +107,24 @@ class Extensions:
         solution = RankingProblem(X, whole.weight, whole.cases).solve(self._alpha, start)
         self.converged &= solution.converged
         return solution.coef
+
+
+class _Bordered:
+    """The Hessian of the first ``size`` features in ``order``, bordered by each of the rest."""
+
+    def __init__(self, hessian: Floats, order: Indices, size: int, alpha: float) -> None:
+        own, border = np.split(hessian.take(order[:size], axis=0).take(order, axis=1), [size], 1)
+        self._inverse = cho_solve(cho_factor(own), np.eye(size), check_finite=False)
+        self._shadow = border.T @ self._inverse  # each candidate's projection on the chosen
+        unexplained = hessian.diagonal()[order[size:]] - row_dots(self._shadow, border.T)
+        self._schur = np.maximum(unexplained, alpha)
+
+    def steps(self, gradient: Floats, candidates: Indices) -> Floats:
+        """Newton's, with a row for each candidate."""
+        step, shadow, shared = np.empty_like(gradient), self._shadow[candidates], gradient[:, :-1]
+        step[:, -1] = (row_dots(shadow, shared) - gradient[:, -1]) / self._schur[candidates]
+        step[:, :-1] = -shared @ self._inverse - shadow * step[:, -1:]
+        return step
 
 
 @kernel

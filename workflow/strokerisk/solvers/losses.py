@@ -1,15 +1,14 @@
 """The logistic and Cox losses, as functions of a linear score.
 
-Every Hessian is a weighted Gram matrix less a few outer products, and no loss changes when a
-constant is added to every score, so one solver serves all.
+Every Hessian is a weighted Gram matrix less some outer products, so one solver serves all.
 """
 
 from typing import NamedTuple, Protocol
 
 import numpy as np
-from scipy.special import expit
 
-from strokerisk.arrays import Floats, Indices, Outcome
+from strokerisk.arrays import Floats, Indices, Mask, Outcome
+from strokerisk.jit import kernel
 from strokerisk.outcome import COMPETING, cases_and_non_cases
 
 
@@ -19,81 +18,107 @@ class Point(NamedTuple):
     value: float
     slope: Floats  # by each person's score
     bend: Floats  # each person's weight in the Gram matrix
-    risk: Floats  # each person's odds or hazard, up to a constant
-    intercept: float
+    risk: Floats  # each person's odds or hazard
 
 
 class Loss(Protocol):
-    rows: Indices
-    """The people that it uses, in the order in which it wants them."""
+    offset: float
+    """Added to every score, so that zeros are the best scores without any feature."""
 
     def at(self, scores: Floats) -> Point: ...
 
-    def means(self, columns: Floats, point: Point) -> Floats:
-        """M, such that the Hessian is columns·diag(bend)·columnsᵀ − MMᵀ."""
+    def means(self, columns: Floats, chosen: Indices, point: Point) -> Floats:
+        """M, such that the Hessian by the ``chosen`` columns is their Gram matrix less MMᵀ."""
+
+
+def _spread_over(rows: Mask | None, values: Floats, elsewhere: float = 0) -> Floats:
+    """Give the values of some ``rows`` their places among everyone."""
+    if rows is None:
+        return values
+    spread = np.full(len(rows), elsewhere, values.dtype)
+    spread[rows] = values
+    return spread
 
 
 class LogisticLoss:
-    """The weighted mean of log(1 + exp(f)) − case·f, at the best intercept for the scores."""
+    """The weighted mean of log(1 + exp(f)) − case·f.
 
-    def __init__(self, y: Outcome) -> None:
-        self.rows = np.concatenate(cases_and_non_cases(y))
-        self.weight = y["weight"][self.rows] / y["weight"].sum()
-        self.case_weight = self.weight * y["case"][self.rows]
-        self._intercept = 0.0
+    Here and in the other losses, ``y`` may be the outcome of some ``rows`` alone. The scores are
+    still everyone's, and the rest do not count.
+    """
+
+    def __init__(self, y: Outcome, rows: Mask | None = None) -> None:
+        cases, non_cases = (y["weight"][each].sum() for each in cases_and_non_cases(y))
+        self.offset = float(np.log(cases / non_cases))
+        self._weight = _spread_over(rows, y["weight"] / (cases + non_cases))
+        self._case_weight = self._weight * _spread_over(rows, y["case"])
 
     def at(self, scores: Floats) -> Point:
-        for _ in range(200):
-            chance = expit(scores + self._intercept)
-            slope = self.weight * chance - self.case_weight
-            bend = self.weight * chance * (1 - chance)
-            excess = slope.sum()
-            if abs(excess) < 1e-11:
-                break
-            self._intercept -= excess / max(bend.sum(), abs(excess))
-        f = scores + self._intercept
-        softplus = np.maximum(f, 0) + np.log1p(np.exp(-np.abs(f)))
-        value = self.weight @ softplus - self.case_weight @ f
-        return Point(float(value), slope, bend, chance, self._intercept)
+        f = scores + self.offset
+        held = np.minimum(f, 600)
+        odds = np.exp(held)
+        softplus = np.log1p(odds) + (f - held)
+        value = self._weight @ softplus - self._case_weight @ f
+        return Point(value, *_logistic_derivatives(odds, self._weight, self._case_weight), odds)
 
-    def means(self, columns: Floats, point: Point) -> Floats:
-        weights = (point.bend / np.sqrt(point.bend.sum())).astype(columns.dtype)
-        return np.asarray(columns @ weights[:, None])
+    def means(self, columns: Floats, chosen: Indices, point: Point) -> Floats:
+        return np.empty((len(chosen), 0), np.float32)
+
+
+@kernel
+def _logistic_derivatives(odds: Floats, weight: Floats, cases: Floats) -> tuple[Floats, Floats]:
+    slope, bend = np.empty(len(odds)), np.empty(len(odds))
+    for i in range(len(odds)):
+        spared = 1 / (1 + odds[i])
+        expected = weight[i] * odds[i] * spared
+        slope[i], bend[i] = expected - cases[i], expected * spared
+    return slope, bend
+
+
+class _RiskSets(NamedTuple):
+    """A set for each time of an event, latest first within each stratum.
+
+    Each stratum ends in a set without an event, for those who left before its first.
+
+    Attributes:
+        entry: each person's first set. They are in the rest of their stratum's as well.
+        events: in each set, per person of the cohort.
+        lingering, uncensored: in the sets before their entry, someone counts by the product of
+            theirs and the set's. Both are empty unless people linger.
+    """
+
+    entry: Indices
+    events: Floats
+    lingering: Floats
+    uncensored: Floats
 
 
 class CoxLoss:
-    """The negative partial log-likelihood per person, with Breslow's ties."""
+    """The negative partial log-likelihood per person, with Breslow's ties.
 
-    def __init__(self, y: Outcome, people: int | None = None) -> None:
-        people = people or len(y)
-        times, events = np.unique(-y["followup"][y["case"]], return_counts=True)
-        # Latest first, so that each risk set is a prefix. Those who left before the first event
-        # are in no risk set.
-        order = np.argsort(-y["followup"], kind="stable")
-        ends = np.searchsorted(-y["followup"][order], times, side="right")
-        self.rows, self.sizes = order[: ends[-1]], np.diff(ends, prepend=0)
-        self.starts = ends - self.sizes
-        self.events = events / people
-        self.case = y["case"][self.rows] / people
+    Each of the ``strata`` has a baseline hazard of its own.
+    """
+
+    offset = 0.0
+
+    def __init__(self, y: Outcome, rows: Mask | None = None, strata: Indices | None = None) -> None:
+        strata = np.zeros(len(y), np.int64) if strata is None else strata
+        entry, events = np.empty(len(y), np.uint32), np.empty(0)
+        for members in (strata == stratum for stratum in range(strata.max() + 1)):
+            times, counts = np.unique(-y["followup"][members & y["case"]], return_counts=True)
+            entry[members] = len(events) + np.searchsorted(times, -y["followup"][members])
+            events = np.concatenate([events, counts / len(y), [0]])
+        entry = _spread_over(rows, entry, len(events) - 1)
+        self._sets = _RiskSets(entry, events, np.empty(0), np.empty(0))
+        self._case = _spread_over(rows, y["case"] / len(y))
 
     def at(self, scores: Floats) -> Point:
-        shifted = scores - scores.max()
-        hazard = np.exp(np.maximum(shifted, -600))
-        at_risk = self._risk_set_sums(hazard)
-        expected = hazard * self._exposure(self.events / at_risk)
-        value = self.events @ np.log(at_risk) - self.case @ shifted
-        return Point(float(value), expected - self.case, expected, hazard, 0.0)
+        hazard, at_events = _log_hazards(scores, self._case, self._sets)
+        value, expected = _expected_events(np.exp(hazard, out=hazard), self._sets)
+        return Point(value - at_events, expected - self._case, expected, hazard)
 
-    def means(self, columns: Floats, point: Point) -> Floats:
-        scale = np.sqrt(self.events) / self._risk_set_sums(point.risk)
-        return np.asarray(self._risk_set_sums(columns * point.risk) * scale)
-
-    def _risk_set_sums(self, values: Floats) -> Floats:
-        return np.cumsum(np.add.reduceat(values, self.starts, axis=-1), axis=-1)
-
-    def _exposure(self, increments: Floats) -> Floats:
-        """Each person's sum of the baseline hazard's increments, over the risk sets they are in."""
-        return np.repeat(np.cumsum(increments[::-1])[::-1], self.sizes)
+    def means(self, columns: Floats, chosen: Indices, point: Point) -> Floats:
+        return _risk_set_means(columns, chosen, point.risk, self._sets)
 
 
 class FineGrayLoss(CoxLoss):
@@ -103,53 +128,62 @@ class FineGrayLoss(CoxLoss):
     cases.
     """
 
-    def __init__(self, y: Outcome) -> None:
-        super().__init__(y)
-        self.rows = np.argsort(-y["followup"], kind="stable")
-        y = y[self.rows]
-        self.case, self._ends = y["case"] / len(y), self.starts + self.sizes
-        self._lingering = y["weight"] * (y["status"] == COMPETING)
-        cases = np.flatnonzero(y["case"])
-        self._uncensored = 1 / y["weight"][cases[np.searchsorted(cases, self.starts)]]
-
-    def _risk_set_sums(self, values: Floats) -> Floats:
-        lingering = np.cumsum(values * self._lingering, axis=-1)
-        earlier = lingering[..., -1:] - lingering[..., self._ends - 1]
-        return np.cumsum(values, axis=-1)[..., self._ends - 1] + self._uncensored * earlier
-
-    def _exposure(self, increments: Floats) -> Floats:
-        sizes = np.append(self.sizes, len(self.rows) - self._ends[-1])
-        until = np.append(np.cumsum(increments[::-1])[::-1], 0)
-        after = np.append(0, np.cumsum(increments * self._uncensored))
-        return np.repeat(until, sizes) + self._lingering * np.repeat(after, sizes)
+    def __init__(self, y: Outcome, rows: Mask | None = None) -> None:
+        super().__init__(y, rows)
+        uncensored = np.zeros(len(self._sets.events))
+        uncensored[self._sets.entry[self._case > 0]] = 1 / y["weight"][y["case"]]
+        lingering = _spread_over(rows, y["weight"] * (y["status"] == COMPETING))
+        self._sets = self._sets._replace(lingering=lingering, uncensored=uncensored)
 
 
-class StratifiedLoss:
-    """The Cox loss with a baseline hazard for each stratum. Strata without a case add nothing."""
+@kernel
+def _log_hazards(scores: Floats, case: Floats, sets: _RiskSets) -> tuple[Floats, float]:
+    """The scores less the highest case's, within what exp can take; and their sum over cases."""
+    cases = np.flatnonzero(case)
+    shifted = scores - scores[cases].max()
+    return np.minimum(np.maximum(shifted, -300), 300), (case[cases] * shifted[cases]).sum()
 
-    def __init__(self, y: Outcome, strata: Indices) -> None:
-        members = [np.flatnonzero(strata == stratum) for stratum in np.unique(strata[y["case"]])]
-        self._losses = [CoxLoss(y[rows], len(y)) for rows in members]
-        used = [rows[loss.rows] for rows, loss in zip(members, self._losses, strict=True)]
-        self.rows, self._cuts = (
-            np.concatenate(used),
-            np.cumsum([len(rows) for rows in used[:-1]], dtype=int),
-        )
 
-    def at(self, scores: Floats) -> Point:
-        parts = zip(self._losses, np.split(scores, self._cuts), strict=True)
-        values, slopes, bends, risks, _ = zip(*(loss.at(part) for loss, part in parts), strict=True)
-        return Point(sum(values), np.hstack(slopes), np.hstack(bends), np.hstack(risks), 0.0)
+@kernel
+def _risk_set_sums(values: Floats, hazard: Floats, sets: _RiskSets) -> Floats:
+    sums, lingering = np.zeros(len(sets.events)), np.zeros(len(sets.uncensored))
+    for i in range(len(hazard)):
+        sums[sets.entry[i]] += values[i] * hazard[i]
+    for i in range(len(sets.lingering)):
+        if sets.lingering[i]:
+            lingering[sets.entry[i]] += values[i] * hazard[i] * sets.lingering[i]
+    for t in range(1, len(sums)):
+        sums[t] += sums[t - 1] if sets.events[t - 1] else 0
+    for t in range(len(lingering) - 2, -1, -1):
+        sums[t] += sets.uncensored[t] * lingering[t + 1]
+        lingering[t] += lingering[t + 1]
+    return sums
 
-    def means(self, columns: Floats, point: Point) -> Floats:
-        parts = (
-            self._losses,
-            np.split(columns, self._cuts, axis=1),
-            np.split(point.risk, self._cuts),
-        )
-        return np.hstack(
-            [
-                loss.means(own, point._replace(risk=risk))
-                for loss, own, risk in zip(*parts, strict=True)
-            ]
-        )
+
+@kernel
+def _expected_events(hazard: Floats, sets: _RiskSets) -> tuple[float, Floats]:
+    """Σ events·log(risk set's hazard); and each person's hazard times their baseline exposure."""
+    at_risk = _risk_set_sums(np.ones(len(hazard), np.float32), hazard, sets)
+    total, until, after = 0.0, np.zeros(len(at_risk)), np.zeros(len(at_risk))
+    for t in range(len(at_risk) - 1, -1, -1):
+        if sets.events[t]:
+            total += sets.events[t] * np.log(at_risk[t])
+            until[t] = until[t + 1] + sets.events[t] / at_risk[t]
+    for t in range(len(sets.uncensored) - 1):
+        after[t + 1] = after[t] + sets.uncensored[t] * sets.events[t] / at_risk[t]
+    expected = np.empty(len(hazard))
+    for i in range(len(hazard)):
+        expected[i] = hazard[i] * until[sets.entry[i]]
+    for i in range(len(sets.lingering)):
+        expected[i] += hazard[i] * sets.lingering[i] * after[sets.entry[i]]
+    return total, expected
+
+
+@kernel
+def _risk_set_means(columns: Floats, chosen: Indices, hazard: Floats, sets: _RiskSets) -> Floats:
+    at_risk = _risk_set_sums(np.ones(len(hazard), np.float32), hazard, sets)
+    scale = np.where(sets.events > 0, np.sqrt(sets.events) / at_risk, 0)
+    means = np.empty((len(chosen), len(scale)), np.float32)
+    for k, row in enumerate(chosen):
+        means[k] = _risk_set_sums(columns[row], hazard, sets) * scale
+    return means

@@ -1,132 +1,126 @@
 """Penalised logistic and Cox fits along a path, by proximal Newton on a working set."""
 
 import numpy as np
-from scipy.linalg import lu_factor, lu_solve
 
 from strokerisk.arrays import Floats, Indices
 from strokerisk.jit import kernel
+from strokerisk.solvers.curvature import Dense, Limited
+from strokerisk.solvers.design import Design, moved, products
 from strokerisk.solvers.losses import Loss
 from strokerisk.solvers.solution import Solution
 
 TOLERANCE = 1e-7
-MAX_STEPS = 200
+MAX_STEPS = 1000
+_MOST_DENSE = 500
 
 
 class PenalisedProblem:
-    """Minimise loss(Xw) + l1·‖w‖₁ + (ridge/2)·‖w‖², each call starting from the last.
+    """Minimise loss(b + Xw) + l1·‖w‖₁ + (ridge/2)·‖w‖², each call starting from the last.
 
     It stops when no coefficient's optimality condition is violated by more than ``TOLERANCE``,
     measured in that column's standard deviations.
+
+    Attributes:
+        scores: everyone's, at the latest solution and up to a constant.
+        largest_l1: the penalty from which every coefficient is zero.
+        noise: the standard error of the gradient by a standardised column that is pure noise.
     """
 
-    def __init__(self, X: Floats, loss: Loss) -> None:
-        self.loss = loss
-        self._X = X[loss.rows]
-        self._centre = self._X.mean(axis=0)
-        self._X -= self._centre
-        spread = np.sqrt(np.einsum("ij,ij->j", self._X, self._X) / len(self._X))
-        self._spread = np.where(spread > 0, spread, 1)
+    def __init__(self, design: Design, loss: Loss) -> None:
+        self._design, self._loss = design, loss
+        self.scores = np.zeros(design.columns.shape[1])
+        self._point = loss.at(self.scores)
+        # These are by the design's columns: the constant, then the standardised features.
+        self._coef = np.zeros(len(design.used))
+        self._gradient = products(design.columns, design.used, self._point.slope)
+        self._earlier = self._coef.copy(), self._gradient.copy()
         self._working: Indices = np.empty(0, np.int64)
-        self._columns = np.empty(self._X.shape[::-1])  # the working columns, as its leading rows
-        self._curvature: Floats = np.empty((0, 0))
-        self._coef = np.zeros(X.shape[1])
-        self._scores = np.zeros(len(self._X))
-        self._point = loss.at(self._scores)
-        self.gradient = self._point.slope @ self._X
-        """Of the loss, at the latest solution."""
+        self._waiting: Indices = np.arange(len(design.used))
+        self._curvature: Dense | Limited | None = None
         self.largest_l1 = self._last_l1 = float(np.abs(self.gradient).max())
-        """The penalty from which every coefficient is zero."""
         self.noise = float(np.linalg.norm(self._point.slope))
-        """The standard error of the gradient by a standardised column that is pure noise."""
+
+    @property
+    def gradient(self) -> Floats:
+        """Of the loss by each feature, at the latest solution."""
+        return self._gradient[1:] / self._design.unit[1:]
 
     def solve(self, l1: float, ridge: float = 0.0) -> Solution:
-        # Tibshirani's strong rule guesses which columns will enter; the loop adds any it missed.
-        entering = np.abs(self.gradient) >= min(l1, 2 * l1 - self._last_l1)
+        columns, used, centre, unit = self._design
+        # A bolder form of Tibshirani's strong rule guesses which columns will enter. The loop adds
+        # any that it missed.
+        self._admit(l1 - max(self._last_l1 - l1, 0) / 3)
         while True:
-            self._admit(np.setdiff1d(np.flatnonzero(entering), self._working))
-            objective = self._descend(l1, ridge)
-            self.gradient = self._point.slope @ self._X
-            violation = _violation(self._coef, self.gradient, l1, ridge) / self._spread
-            entering = violation > TOLERANCE
-            entering[self._working] = False
-            if not entering.any():
+            objective, worst = self._descend(l1, ridge)
+            waiting = self._waiting
+            self._gradient[waiting] = products(columns, used[waiting], self._point.slope)
+            if not self._admit(l1):
                 break
-        self._last_l1, worst = l1, float(violation.max())
-        intercept = self._point.intercept - self._centre @ self._coef
-        return Solution(self._coef.copy(), intercept, objective, worst, worst <= TOLERANCE)
+        self._last_l1, coef = l1, self._coef * unit
+        intercept = self._loss.offset + self._coef[0] - centre @ coef
+        return Solution(coef[1:], intercept, objective, worst, worst <= TOLERANCE)
 
-    def _admit(self, columns: Indices) -> None:
-        held = len(self._working)
-        self._columns[held : held + len(columns)] = self._X[:, columns].T
-        self._working = np.concatenate([self._working, columns])
+    def _admit(self, bar: float) -> bool:
+        """Work on the columns whose gradient passes a bar. Returns whether there were any."""
+        waiting = self._waiting
+        passes = np.abs(self._gradient[waiting]) > bar * self._design.unit[waiting] + TOLERANCE
+        entering = waiting[passes]
+        if len(entering):
+            self._working = np.concatenate([self._working, entering])
+            self._waiting = waiting[~passes]
+        return len(entering) > 0
 
-    def _descend(self, l1: float, ridge: float) -> float:
-        """Solve on the working set, keeping each Hessian for as long as it makes quick progress."""
-        columns, coef = self._columns[: len(self._working)], self._coef[self._working]
-        spread = self._spread[self._working]
-
-        def penalty(w: Floats) -> float:
-            return float(l1 * np.abs(w).sum() + ridge / 2 * (w @ w))
-
-        objective, previous, hessian = self._point.value + penalty(coef), np.inf, None
+    def _descend(self, l1: float, ridge: float) -> tuple[float, float]:
+        """Solve on the working set. Returns the objective and the worst violation."""
+        working, columns = self._working, self._design.columns
+        chosen, unit = self._design.used[working], self._design.unit[working]
+        coef, gradient = self._coef[working], self._gradient[working]
+        penalties = l1 * unit, ridge * unit**2
+        curvature = self._estimate(chosen, l1)
+        curvature.learn(coef - self._earlier[0][working], gradient - self._earlier[1][working])
+        self._earlier = self._coef.copy(), self._gradient.copy()
+        objective, history = self._point.value + _penalty(coef, *penalties), [np.inf] * 2
         for _ in range(MAX_STEPS):
-            gradient = columns @ self._point.slope
-            worst = (_violation(coef, gradient, l1, ridge) / spread).max(initial=0)
-            if worst <= TOLERANCE / 2:
+            if (worst := _violation(coef, gradient, *penalties)) <= TOLERANCE:
                 break
-            if len(self._curvature) != len(coef) or worst > previous / 2:
-                self._curvature, hessian = self._hessian(columns, spread), None
-            if hessian is None:
-                hessian = self._curvature + ridge * np.eye(len(coef))
-                factor = None if l1 else lu_factor(hessian, check_finite=False)
-            gradient += ridge * coef
-            if l1:
-                step = _lasso_step(hessian, gradient, coef, l1, spread * worst / 100)
-            else:
-                step = lu_solve(factor, -gradient, check_finite=False)
-            change = step @ columns
-            for _ in range(50):
-                point = self.loss.at(self._scores + change)
-                if point.value + penalty(coef + step) <= objective + 1e-14:
+            # A fresh Hessian, once two steps with this one have gained little.
+            if worst > history[-2] * 0.4 and isinstance(curvature, Dense):
+                self._curvature, history = None, [np.inf] * 2
+                curvature = self._estimate(chosen, l1)
+            history.append(worst)
+            step = curvature.step(gradient, coef, *penalties, worst / 10)
+            for _ in range(60):
+                scores, stepped = moved(self.scores, columns, chosen, step), coef + step
+                point = self._loss.at(scores)
+                if (reached := point.value + _penalty(stepped, *penalties)) <= objective + 1e-13:
                     break
-                step, change = step / 2, change / 2
-            coef, self._scores, self._point = coef + step, self._scores + change, point
-            objective, previous = point.value + penalty(coef), worst
-        self._coef[self._working] = coef
-        return objective
+                step = step / 2
+            coef, self.scores, self._point, objective = stepped, scores, point, reached
+            before, gradient = gradient, products(columns, chosen, point.slope)
+            curvature.learn(step, gradient - before)
+        self._coef[working], self._gradient[working] = coef, gradient
+        return float(objective), worst
 
-    def _hessian(self, columns: Floats, spread: Floats) -> Floats:
-        """In single precision, which steers the steps but not where they end."""
-        rooted = np.multiply(columns, np.sqrt(self._point.bend), dtype=np.float32)
-        means = self.loss.means(columns, self._point)
-        gram = rooted @ rooted.T
-        damping = 2e-6 * gram.diagonal() + 1e-12 * spread**2
-        return np.asarray(gram - means @ means.T + np.diag(damping))
-
-
-def _violation(coef: Floats, gradient: Floats, l1: float, ridge: float) -> Floats:
-    """Each coefficient's distance from having a zero subgradient."""
-    moving = np.abs(gradient + ridge * coef + l1 * np.sign(coef))
-    return np.where(coef == 0, np.maximum(moving - l1, 0), moving)
+    def _estimate(self, chosen: Indices, l1: float) -> Dense | Limited:
+        """The curvature by the working columns: the one in hand, if it is of the right kind."""
+        dense = l1 > 0 or len(chosen) <= _MOST_DENSE
+        if self._curvature is None or dense != isinstance(self._curvature, Dense):
+            columns, point = self._design.columns, self._point
+            self._curvature = Dense(columns, self._loss, point) if dense else Limited(point)
+        self._curvature.cover(chosen)
+        return self._curvature
 
 
 @kernel
-def _lasso_step(
-    hessian: Floats, gradient: Floats, coef: Floats, l1: float, tolerance: Floats
-) -> Floats:
-    """Coordinate descent on the quadratic model with its L1 penalty."""
-    moved, slope = coef.copy(), gradient.copy()
-    for _ in range(2000):
-        settled = True
-        for j in range(len(coef)):
-            free = moved[j] * hessian[j, j] - slope[j]
-            new = np.sign(free) * max(abs(free) - l1, 0.0) / hessian[j, j]
-            change = new - moved[j]
-            if change != 0:
-                settled &= abs(change) * hessian[j, j] <= tolerance[j]
-                moved[j] = new
-                for k in range(len(coef)):
-                    slope[k] += change * hessian[j, k]
-        if settled:
-            break
-    return moved - coef
+def _penalty(coef: Floats, l1: Floats, ridge: Floats) -> float:
+    return float((l1 * np.abs(coef) + ridge / 2 * coef**2).sum())
+
+
+@kernel
+def _violation(coef: Floats, gradient: Floats, l1: Floats, ridge: Floats) -> float:
+    """How far the coefficient that is furthest is from having a zero subgradient."""
+    worst = 0.0
+    for j in range(len(coef)):
+        slope = abs(gradient[j] + ridge[j] * coef[j] + l1[j] * np.sign(coef[j]))
+        worst = max(worst, slope if coef[j] else slope - l1[j])
+    return worst

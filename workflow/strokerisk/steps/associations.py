@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from strokerisk.arrays import in_parts
 from strokerisk.cohort.cohort import Cohort
 from strokerisk.metrics.discrimination import aucs
 from strokerisk.select.conservative import conservative_means, nested_divisions
@@ -38,23 +39,18 @@ def find_associations(
     scores, directions, rarities, noise = [], [], [], []
     for in_test, (training, preparation, selector) in zip(splits.in_test, fitted, strict=True):
         filled = preparation.imputer.transform(cohort.X[:, [position[n] for n in training.names]])
-        own = filled[~in_test]
+        alone = [aucs(training.y, filled[~in_test, part].T) for part in in_parts(filled.T.shape)]
+        unusual = (filled != preparation.imputer.median_)[~in_test].mean(axis=0)
         scores.append(pd.Series(selector.scores_, training.names))
-        directions.append(pd.Series(aucs(training.y, own.T), training.names))
-        rarities.append(
-            pd.Series((own != preparation.imputer.median_).mean(axis=0), training.names)
-        )
+        directions.append(pd.Series(np.concatenate(alone), training.names))
+        rarities.append(pd.Series(unusual, training.names))
 
-        columns, divisions = (
-            SortedColumns(filled),
-            nested_divisions(training.y, training.folds, seed),
-        )
-        permuted = []
+        columns, permuted = SortedColumns(filled), []
+        divisions = nested_divisions(training.y, training.folds, seed)
+        del filled
         for permutation in permutations:
-            y, moved = (
-                np.zeros(len(filled), training.y.dtype),
-                np.full((len(divisions), len(filled)), -1),
-            )
+            y = np.zeros(len(in_test), training.y.dtype)
+            moved = np.full((len(divisions), len(in_test)), -1)
             y[permutation[~in_test]], moved[:, permutation[~in_test]] = training.y, divisions
             permuted.append(conservative_means(columns, y, moved).mean(axis=0))
         noise.append(pd.DataFrame(permuted, columns=training.names))

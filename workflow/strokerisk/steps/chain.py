@@ -6,7 +6,7 @@ import numpy as np
 
 from strokerisk.arrays import Floats
 from strokerisk.folds import OutcomeFolds
-from strokerisk.outcome import cases_and_non_cases
+from strokerisk.outcome import tally
 from strokerisk.steps.build import Step
 from strokerisk.steps.fit import Fit, fit_split
 from strokerisk.steps.impute import Preparation, impute_split
@@ -50,7 +50,7 @@ def out_of_fold_scores(chain: list[Step], seed: int, training: Training) -> Floa
     folds, scores = OutcomeFolds(count, seed).assign(training.y), np.empty(len(training.y))
     for fold in range(count):
         y = training.y[folds != fold]
-        fewest = min(map(len, cases_and_non_cases(y)))
+        fewest = min(tally(y))
         inner_folds = OutcomeFolds(int(np.clip(fewest // 2, 2, count)), seed).assign(y)
         rest = training._replace(X=training.X[folds != fold], y=y, folds=inner_folds)
         scores[folds == fold] = run_chain(chain, rest, inner=True).scores(training.X[folds == fold])

@@ -22,7 +22,10 @@ class Preparation(NamedTuple):
         return self.standardise(self.imputer.transform(X))
 
     def standardise(self, filled: Floats) -> Floats:
-        return (filled - self.mean) / self.scale
+        """In place."""
+        filled -= self.mean
+        filled /= self.scale
+        return filled
 
 
 def impute_split(
@@ -36,6 +39,4 @@ def impute_split(
     # Within an inner fold, a feature that varies in the split may be constant.
     scale = np.where(np.ptp(filled, axis=0) > 0, filled.std(axis=0), 1)
     preparation = Preparation(imputer, filled.mean(axis=0), scale)
-    return preparation, training._replace(
-        X=preparation.standardise(filled), scale=preparation.scale
-    )
+    return preparation, training._replace(X=preparation.standardise(filled), scale=scale)

@@ -12,7 +12,8 @@ from strokerisk.cohort.cohort import Cohort
 from strokerisk.errors import InputError, counted
 from strokerisk.folds import OutcomeFolds, shuffled_strata
 from strokerisk.jobs import log
-from strokerisk.outcome import cases_and_non_cases
+from strokerisk.names import among
+from strokerisk.outcome import cases_and_non_cases, tally
 
 
 class Splits(NamedTuple):
@@ -38,11 +39,7 @@ class Training(NamedTuple):
 
     def columns_from(self, sources: Iterable[str]) -> Indices:
         """The features that come from some raw columns."""
-        return np.flatnonzero(
-            np.isin(
-                [name.casefold() for name in self.sources], [name.casefold() for name in sources]
-            )
-        )
+        return np.flatnonzero(among(self.sources, sources))
 
 
 class Test(NamedTuple):
@@ -65,19 +62,17 @@ def draw_splits(
 ) -> Splits:
     """Stratified by how follow-up had ended at the horizon, unless a column has decided them."""
     y = cohort.outcome(horizon, "weighted")
-    cases, non_cases = int(y["case"].sum()), int((~y["case"] & (y["weight"] > 0)).sum())
-    counts = (
-        f"{counted(cases, 'case')} and {counted(non_cases, 'non-case')} among {len(y):,} people"
-    )
+    known = tally(y)
+    counts = f"{known} among {len(y):,} people"
     if cohort.time.max() < horizon:
         raise InputError(
             f"outcome.horizon is {horizon:g}, but the longest follow-up is {cohort.time.max():g} "
             f"({counts}). Shorten it, or check its unit."
         )
-    if not cases or not non_cases:
+    if not min(known):
         raise InputError(f"The cohort has {counts}. Check outcome.event and outcome.horizon.")
     in_test = np.array(list(by_column.values())) if by_column else np.zeros((splits, len(y)), bool)
-    if scheme == "kfold" and splits <= min(cases, non_cases):
+    if scheme == "kfold" and splits <= min(known):
         in_test[OutcomeFolds(splits, seed).assign(y), np.arange(len(y))] = True
     for split in range(splits if scheme == "holdout" else 0):
         strata = shuffled_strata(y, [seed, split])
@@ -140,11 +135,9 @@ def training_rows(
 def _check_enough(y: Outcome, folds: int) -> None:
     """Algorithm 2 leaves one fold out and divides the rest again; each part needs both kinds."""
     needed = math.ceil(folds**2 / (folds - 1))
-    cases, non_cases = int(y["case"].sum()), int((~y["case"] & (y["weight"] > 0)).sum())
-    if min(cases, non_cases) < needed:
+    if min(known := tally(y)) < needed:
         raise InputError(
-            f"A split's training rows hold {counted(cases, 'case')} and "
-            f"{counted(non_cases, 'non-case')}, and {folds} folds need {needed} of each. "
+            f"A split's training rows hold {known}, and {folds} folds need {needed} of each. "
             "Lower evaluation.folds."
         )
 
