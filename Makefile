@@ -23,7 +23,7 @@ test-install: .venv/ready-for-development
 	tests/deployment/install.sh wheel
 
 # Ours and the peers each get one thread, and the BLAS kernels that suit this processor.
-bench: .venv/ready-for-development
+bench: .venv/ready-for-development .venv/adelie/ready
 	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 \
 		PYTHONPATH=tests $(BIN)/python -m benchmarks $(BENCH)
 
@@ -38,6 +38,12 @@ lock: .venv/ready-for-development
 	test -d .venv || $(PYTHON) -m venv .venv
 	$(INSTALL) --require-hashes --requirement envs/requirements.txt
 	$(INSTALL) --no-deps --no-build-isolation --editable .
+	touch $@
+
+# A peer that needs numpy < 2, and so an environment of its own.
+.venv/adelie/ready: .venv/ready
+	$(BIN)/python -m venv .venv/adelie
+	.venv/adelie/bin/python -m pip install --quiet --disable-pip-version-check adelie==1.1.52
 	touch $@
 
 .venv/ready-for-development: .venv/ready envs/requirements-dev.txt

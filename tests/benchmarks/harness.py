@@ -3,11 +3,13 @@
 import json
 import time
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks.shapes import SHAPES
 from cohorts import NHANES, nhanes_study
 from stages import Split, simulated
 
@@ -37,13 +39,31 @@ class Sample:
         return self.split["median+l1lr"].ranking_[:200]
 
 
-def samples(folder: Path):
+def samples(folder: Path, shapes):
+    """The named ``shapes``; by default, the simulated study and NHANES."""
+    for name in shapes:
+        yield name, Sample(Split(SHAPES[name].write_study(folder / name)))
+    if shapes:
+        return
     yield "simulated", Sample(Split(simulated(folder)))
     if NHANES.is_dir():
         (folder / "nhanes.yaml").write_text(json.dumps(nhanes_study()))
         yield "NHANES", Sample(Split(folder / "nhanes.yaml"))
     else:
         print(f"Skipping NHANES: {NHANES} is absent.")
+
+
+def duration(seconds):
+    if seconds >= 100:
+        return f"{seconds:,.0f} s"
+    return f"{seconds:.3g} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
+
+
+def print_table(header, rows):
+    """In Markdown, a row as soon as it is measured."""
+    print()
+    for cells in chain([header, ["---"] * len(header)], rows):
+        print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 def timed(work, runs=3):

@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from lifelines import CoxPHFitter
 from rehline import ReHLine
 from sksurv.svm import FastSurvivalSVM
 from sksurv.util import Surv
@@ -10,6 +11,7 @@ from sksurv.util import Surv
 import plain
 from benchmarks.harness import Row, timed
 from strokerisk import (
+    CoxModel,
     FineGrayModel,
     KernelMCR,
     MarginCensoredRegression,
@@ -17,7 +19,7 @@ from strokerisk import (
     RankingSVM,
     StratifiedCoxModel,
 )
-from strokerisk.models.cox import fit_lifelines
+from strokerisk.models.cox import fit_lifelines, lifelines_table
 from strokerisk.models.mcr import case_ratio
 
 GAMMA, L1, ALPHA = 0.1, 1e-4, 0.1
@@ -74,13 +76,17 @@ def _mcr(X, y):
         yield Row(work, peer, ours, theirs, target, f"its objective is {reached:+.0e} from cvxpy's")
 
 
-def _svm(X, y):
-    """With one time for cases and one for the rest, the peer ranks the same pairs."""
-    ours, fitted = timed(lambda: RankingSVM(ALPHA).fit(X, y))
+def survival_svm(X, y):
+    """With one time for cases and one for the rest, it ranks the same pairs as ours."""
     known = y["weight"] > 0
     case = y["case"][known]
     peer = FastSurvivalSVM(alpha=1 / (ALPHA * case.sum() * (~case).sum()), random_state=0)
-    theirs, _ = timed(lambda: peer.fit(X[known], Surv.from_arrays(case, 2.0 - case)))
+    return peer.fit(X[known], Surv.from_arrays(case, 2.0 - case))
+
+
+def _svm(X, y):
+    ours, fitted = timed(lambda: RankingSVM(ALPHA).fit(X, y))
+    theirs, _ = timed(lambda: survival_svm(X, y))
     accuracy = f"our duality gap is {fitted.solution_.certificate:.0e}"
     yield Row(f"SVM fit, {X.shape[1]} features", "`FastSurvivalSVM`", ours, theirs, 5, accuracy)
 
@@ -126,6 +132,14 @@ def _stratified(X, y):
     return "stratified Cox", "lifelines", ours, theirs, f"coefficients differ by {apart:.0e} (ties)"
 
 
+def _cox(X, y):
+    ours, fitted = timed(lambda: CoxModel().fit(X, y))
+    peer, table = CoxPHFitter(penalizer=0.01 / X.var(axis=0, ddof=1)), lifelines_table(X, y)
+    theirs, _ = timed(lambda: peer.fit(table, "time", "event"), 1)
+    apart = np.abs(fitted.coef_ - peer.params_).max()
+    return "Cox", "lifelines' defaults", ours, theirs, f"coefficients differ by {apart:.0e}"
+
+
 def _fine_gray(X, y):
     ours, _ = timed(lambda: FineGrayModel().fit(X, y))
     theirs, _ = timed(lambda: fit_lifelines(X, y, 0.01), 1)
@@ -134,7 +148,7 @@ def _fine_gray(X, y):
 
 def variants(sample):
     for X, y in [(sample.best(10)[:500], sample.y[:500]), (sample.best(100), sample.y)]:
-        for compare in (_kernel_mcr, _mcr_for_auc, _stratified, _fine_gray):
+        for compare in (_kernel_mcr, _mcr_for_auc, _cox, _stratified, _fine_gray):
             work, peer, ours, theirs, accuracy = compare(X, y)
             size = f"{X.shape[1]} features" if "people" in work else "{:,} × {}".format(*X.shape)
             yield Row(f"{work}, {size}", peer, ours, theirs, None, accuracy)

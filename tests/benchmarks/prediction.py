@@ -12,6 +12,7 @@ from sksurv import datasets
 from sksurv.linear_model import CoxnetSurvivalAnalysis
 from sksurv.util import Surv
 
+from benchmarks.harness import print_table
 from cohorts import NHANES, nhanes_study
 from stages import cleaned, simulated
 from strokerisk import MedianImputer, OutcomeFolds, RecommendedModel, auc, make_outcome
@@ -132,13 +133,12 @@ def one_fold(X, y, new, y_new):
     )
 
 
-def compare(folder):
-    print(
-        "\n| cohort | people × features | cases | recommended |",
-        " | ".join(PEERS),
-        "| against the best peer (SE) | one fit |",
-    )
-    print("| --- " * 9 + "|")
+def prediction(folder):
+    header = ["cohort", "people × features", "cases", "recommended", *PEERS]
+    print_table([*header, "against the best peer (SE)", "one fit"], _rows(folder))
+
+
+def _rows(folder):
     means = []
     for name, X, times, event, competing, horizon in cohorts(folder):
         figures = np.array(
@@ -154,10 +154,7 @@ def compare(folder):
         )
         cells = [name, "{:,} × {}".format(*X.shape), f"{np.mean(event & (times <= horizon)):.0%}"]
         cells += [*(f"{mean:.3f}" for mean in means[-1]), verdict, f"{figures[:, 0].mean():.0f} s"]
-        print("|", " | ".join(cells), "|", flush=True)
+        yield cells
     overall = np.mean(means, axis=0)
-    print(
-        "| mean | | |",
-        " | ".join(f"{mean:.3f}" for mean in overall),
-        f"| {overall[0] - overall[1:].max():+.3f} | |",
-    )
+    lead = f"{overall[0] - overall[1:].max():+.3f}"
+    yield ["mean", "", "", *(f"{mean:.3f}" for mean in overall), lead, ""]

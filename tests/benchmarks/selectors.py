@@ -1,7 +1,10 @@
 """Conservative mean, the L1 paths and forward search."""
 
+import subprocess
 import time
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from scipy.stats import rankdata
@@ -13,37 +16,38 @@ from sksurv.util import Surv
 import plain
 from benchmarks.harness import Row, timed
 from strokerisk import ConservativeMeanSelector, RankingSVM
+from strokerisk.home import ROOT
 from strokerisk.select.conservative import nested_divisions
 from strokerisk.select.forward import FoldSearch
 from strokerisk.solvers.design import Design
 from strokerisk.solvers.losses import CoxLoss, LogisticLoss
 from strokerisk.solvers.path import PenalisedProblem
 
+ADELIE = ROOT / ".venv" / "adelie" / "bin" / "python"
 
-def conservative_mean(sample):
-    """Ranks take no weights, so both sides get the plain 0/1 outcome."""
-    X, y = sample.X, sample.y.copy()
-    y["weight"] = 1
+
+def by_ranks(X, y, outer_folds):
+    """Algorithm 2, with every AUC from ``rankdata``."""
 
     def aucs(rows):
         cases, others = y["case"][rows].sum(), (~y["case"][rows]).sum()
         ranks = rankdata(X[rows], axis=0)[y["case"][rows]].sum(axis=0)
         return (ranks - cases * (cases + 1) / 2) / (cases * others)
 
-    def by_ranks():
-        vectors = []
-        for folds in nested_divisions(y, sample.folds, 0):
-            s = [
-                0.5
-                + (aucs(folds == k) - 0.5)
-                * np.where(aucs((folds != k) & (folds >= 0)) >= 0.5, 1, -1)
-                for k in range(10)
-            ]
-            vectors.append(np.mean(s, axis=0) - np.std(s, axis=0))
-        return np.mean(vectors, axis=0)
+    def signed(folds, k):
+        sign = np.where(aucs((folds != k) & (folds >= 0)) >= 0.5, 1, -1)
+        return 0.5 + sign * (aucs(folds == k) - 0.5)
 
+    s = [[signed(folds, k) for k in range(10)] for folds in nested_divisions(y, outer_folds, 0)]
+    return (np.mean(s, axis=1) - np.std(s, axis=1)).mean(axis=0)
+
+
+def conservative_mean(sample):
+    """Ranks take no weights, so both sides get the plain 0/1 outcome."""
+    X, y = sample.X, sample.y.copy()
+    y["weight"] = 1
     ours, fitted = timed(lambda: ConservativeMeanSelector().fit(X, y, sample.folds))
-    theirs, scores = timed(by_ranks)
+    theirs, scores = timed(lambda: by_ranks(X, y, sample.folds))
     accuracy = f"scores differ by {np.abs(fitted.scores_ - scores).max():.0e}"
     yield Row("conservative mean, Algorithm 2", "`rankdata`", ours, theirs, 50, accuracy)
 
@@ -56,47 +60,76 @@ def _path(sample, loss):
 
 
 def _excess(theirs, solutions):
-    excess = np.divide(theirs, [solution.objective for solution in solutions]) - 1
+    excess = np.divide(theirs, [solution.objective for solution in solutions[: len(theirs)]]) - 1
     return f"its objective is {excess.min():+.0e} to {excess.max():+.0e} from ours"
+
+
+def liblinear(X, y, penalty):
+    """It penalises the intercept; scaling that up leaves it nearly free."""
+    C = 1 / (penalty * y["weight"].sum())
+    model = LogisticRegression(
+        C=C, l1_ratio=1, solver="liblinear", intercept_scaling=100, random_state=0
+    )
+    model.fit(X, y["case"], sample_weight=y["weight"])
+    return model.coef_[0], model.intercept_[0]
+
+
+def coxnet(X, y, penalties):
+    model = CoxnetSurvivalAnalysis(l1_ratio=1, alphas=penalties)
+    return model.fit(X, Surv.from_arrays(y["case"], y["followup"])).coef_.T
+
+
+def _adelie(X, y, penalties, family):
+    """At its default tolerance, and handed the column order that it likes best."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "path.npz")
+        outcome = {"case": y["case"], "weight": y["weight"], "time": y["followup"]}
+        np.savez(path, X=X, penalties=penalties, **outcome)
+        subprocess.run(
+            [ADELIE, "-I", Path(__file__).with_name("adelie_path.py"), path, family], check=True
+        )
+        with np.load(path) as fit:
+            return float(fit["seconds"]), list(zip(fit["coef"], fit["intercept"], strict=True))
 
 
 def l1_logistic(sample):
     X, y = sample.X, sample.y
     ours, (penalties, solutions) = timed(lambda: _path(sample, LogisticLoss))
-
-    def liblinear(penalty):
-        # It penalises the intercept; scaling that up leaves it nearly free.
-        C = 1 / (penalty * y["weight"].sum())
-        model = LogisticRegression(
-            C=C, l1_ratio=1, solver="liblinear", intercept_scaling=100, random_state=0
-        )
-        model.fit(X, y["case"], sample_weight=y["weight"])
-        return model.coef_[0], model.intercept_[0], penalty
-
-    theirs, fits = timed(lambda: [liblinear(penalty) for penalty in penalties])
-    accuracy = _excess([plain.logistic_objective(X, y, *fit) for fit in fits], solutions)
-    yield Row("L1 logistic path", "liblinear", ours, theirs, 10, accuracy)
+    for peer, target, (theirs, fits) in [
+        ("liblinear", 10, timed(lambda: [liblinear(X, y, penalty) for penalty in penalties])),
+        ("adelie", 2, _adelie(X, y, penalties, "logistic")),
+    ]:
+        reached = [
+            plain.logistic_objective(X, y, *fit, l1)
+            for fit, l1 in zip(fits, penalties, strict=True)
+        ]
+        yield Row("L1 logistic path", peer, ours, theirs, target, _excess(reached, solutions))
 
 
 def l1_cox(sample):
     X, y = sample.X, sample.y
     ours, (penalties, solutions) = timed(lambda: _path(sample, CoxLoss))
-    coxnet = CoxnetSurvivalAnalysis(l1_ratio=1, alphas=penalties)
-    theirs, _ = timed(lambda: coxnet.fit(X, Surv.from_arrays(y["case"], y["followup"])))
-    reached = [
-        plain.cox_objective(X, y, *fit) for fit in zip(coxnet.coef_.T, penalties, strict=True)
-    ]
-    yield Row("L1 Cox path", "Coxnet", ours, theirs, 2, _excess(reached, solutions))
+    seconds, fits = _adelie(X, y, penalties, "cox")
+    for peer, (theirs, path) in {
+        "Coxnet": timed(lambda: coxnet(X, y, penalties)),
+        "adelie": (seconds, [coef for coef, _ in fits]),
+    }.items():
+        reached = [plain.cox_objective(X, y, *fit) for fit in zip(path, penalties, strict=False)]
+        yield Row("L1 Cox path", peer, ours, theirs, 2, _excess(reached, solutions))
+
+
+def linear_svc(X, y):
+    peer = LinearSVC(C=1 / (0.1 * len(X)), class_weight="balanced")
+    return peer.fit(X, y["case"], y["weight"])
 
 
 def forward_search(sample):
     """Per candidate and fold, over the ten steps up to a size. Ours includes the held-out AUC."""
     X, y, held_out = sample.X[:, sample.prefiltered], sample.y, sample.folds == 0
     train, known = X[~held_out], y[~held_out]
-    peer = LinearSVC(C=1 / (0.1 * len(train)), class_weight="balanced")
 
     def fit_each(sets):
-        return [peer.fit(train[:, s], known["case"], known["weight"]) for s in sets]
+        return [linear_svc(train[:, s], known) for s in sets]
 
     search, seconds = FoldSearch(X, y, held_out, 0.1), []
     for size in range(100):

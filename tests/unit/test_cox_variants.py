@@ -2,11 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from lifelines import CoxPHFitter
+from lifelines.statistics import proportional_hazard_test
 from scipy.optimize import minimize
 
 from cohorts import arrays, table, write_study
 from stages import Split, cleaned
 from strokerisk import CoxModel, FineGrayModel, StratifiedCoxModel, auc, make_outcome
+from strokerisk.metrics.proportionality import proportional_hazards_p
 from strokerisk.report.hazard_ratios import hazard_ratio_table
 
 
@@ -88,6 +90,18 @@ def test_hazard_ratios_are_lifelines_on_the_raw_columns(tmp_path):
         peer.to_numpy(), rel=1e-4
     )
     assert f"The reference level is site: {common}." in sheet.notes
+
+
+@pytest.mark.parametrize("levels", [1, 3])
+def test_the_check_of_proportional_hazards_is_lifelines(levels):
+    X, y = arrays(features=4)
+    strata = np.arange(len(y)) % levels
+    data = pd.DataFrame(X).assign(t=y["followup"], e=y["case"], site=strata)
+    peer = CoxPHFitter().fit(data, "t", "e", strata=["site"])
+    # lifelines' own "rank" counts events in the order of its rows, which strata break up.
+    expected = proportional_hazard_test(peer, data, lambda t, e, w: t.where(e).rank()).p_value
+    fit = peer.params_.to_numpy(), peer.variance_matrix_.to_numpy()
+    assert proportional_hazards_p(X, y, strata, *fit) == pytest.approx(expected)
 
 
 def test_the_check_finds_hazards_that_cross_with_strata_or_without(tmp_path):

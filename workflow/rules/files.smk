@@ -1,5 +1,7 @@
 # Where each file lives, and which files each job takes.
 
+from functools import cache
+
 from strokerisk.analyses import FIGURE_2, figures_of, methods_of, tables_of, with_risks
 from strokerisk.methods import COX_SVMS, EXISTING, RECOMMENDED, UNROUNDED, Method
 from strokerisk.methods import imputer_entry, is_triple, model_entry, parts_of, selector_entry
@@ -163,6 +165,7 @@ def per_split(pattern, study, view="base", **names):
     return [pattern.format(study=study, view=view, split=split, **names) for split in splits]
 
 
+@cache
 def triples(study, model=None):
     methods = map(Method.parse, filter(is_triple, methods_of(STUDIES[study])))
     return [method for method in methods if model in (None, method.model)]

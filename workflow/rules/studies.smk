@@ -16,11 +16,12 @@ os.environ.update(
 )
 
 from strokerisk import plan, workspace
-from strokerisk.analyses import methods_of
 from strokerisk.errors import InputError
 from strokerisk.fingerprint import code_digest
-from strokerisk.jobs import recorded_mistakes
+from strokerisk.jobs import recorded_mistakes, spare_the_collector
 from strokerisk.notices import notices_of
+
+spare_the_collector()
 
 if "studies" not in config:
 
@@ -89,10 +90,10 @@ def job(script, settings):
 
 
 def across_splits(wildcards):
-    """Threads for a job that covers every split. Half the cores, if a second job can use the rest."""
+    """Threads for a job that covers every split. Half the cores, where other jobs can use the rest."""
     study, cores = STUDIES[wildcards.study], workflow.resource_settings.cores or 1
-    alone = sum(len(methods_of(each)) for each in STUDIES.values()) < 2
-    return max(1, min(study["evaluation"]["splits"], cores if alone else cores // 2))
+    few = sum(len(triples(name)) for name in STUDIES) < 3
+    return max(1, min(study["evaluation"]["splits"], cores if few else cores // 2))
 
 
 def sized(copies, minutes=0.02):

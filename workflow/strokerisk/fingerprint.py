@@ -6,6 +6,7 @@ digests among its parameters instead, and so reruns when one changes.
 
 import ast
 import hashlib
+from collections.abc import Iterator
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -66,7 +67,7 @@ def modules_used(script: Path, *targets: str) -> set[Path]:
 
 @cache
 def _imports(path: Path) -> list[Path]:
-    nodes = ast.walk(ast.parse(path.read_bytes()))
+    nodes = _statements(ast.parse(path.read_bytes()))
     names = [
         name
         for node in nodes
@@ -74,6 +75,14 @@ def _imports(path: Path) -> list[Path]:
         for name in (node.module, *(f"{node.module}.{alias.name}" for alias in node.names))
     ]
     return [_file(name.partition(".")[2]) for name in names if name.startswith("strokerisk.")]
+
+
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """At any depth. Passing over expressions makes it several times quicker than a walk."""
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr):
+            yield child
+            yield from _statements(child)
 
 
 def _file(module: str) -> Path:

@@ -33,9 +33,7 @@ def running(job: Any) -> Iterator[dict[str, Any]]:
     logging.raiseExceptions = False
     log.setLevel(logging.INFO)
     started = time.monotonic() - time.process_time()  # imports have taken that long already
-    # Spare the collector the imported modules: it would spend a third of a short job on them.
-    gc.freeze()
-    atexit.register(gc.freeze)
+    spare_the_collector()
     _PROGRESS.name = str(job.log[0]).partition("/logs/")[2].removesuffix(".log")
     try:
         yield job.params.job["settings"]
@@ -56,6 +54,13 @@ def running(job: Any) -> Iterator[dict[str, Any]]:
     )
     megabytes = peak / (1e6 if sys.platform == "darwin" else 1e3)
     log.info("%s%s", _USED, json.dumps({"seconds": round(seconds, 1), "peak_mb": round(megabytes)}))
+
+
+def spare_the_collector() -> None:
+    """Hide what is imported from the garbage collector, which would spend a third of a short job
+    looking through it. So too at exit, when all is freed anyway."""
+    gc.freeze()
+    atexit.register(gc.freeze)
 
 
 def recorded_use(path: Path) -> dict[str, float] | None:

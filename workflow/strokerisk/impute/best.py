@@ -1,6 +1,6 @@
 """Imputation by whichever method suits each feature."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from sklearn.base import clone
@@ -30,17 +30,19 @@ class BestImputer(SeededImputer):
             "svd": SVDImputer(self.seed, rounding=False),
             "svt": SVTImputer(self.seed, rounding=False),
         }
-        masked = self._masked(X)
-        rest, scale = np.where(masked, np.nan, X), np.where(self.scale_ > 0, self.scale_, 1)
-        errors = [
-            (((candidate.fit_transform(rest) - X) / scale) ** 2).sum(axis=0, where=masked)
-            for candidate in candidates.values()
-        ]
+        errors = self._errors(candidates.values(), X)
         self.choice_ = np.take(list(candidates), np.round(errors, 6).argmin(axis=0))
         self.imputers_ = {
-            name: clone(candidates[name]).fit(X) for name in sorted(set(self.choice_.tolist()))
+            name: candidates[name].fit(X) for name in sorted(set(self.choice_.tolist()))
         }
         self.converged_ = all(imputer.converged_ for imputer in self.imputers_.values())
+
+    def _errors(self, candidates: Iterable[Imputer], X: Floats) -> Floats:
+        masked = self._masked(X)
+        rest, columns, truth = np.where(masked, np.nan, X), masked.nonzero()[1], X[masked]
+        misses = (clone(each).fit_transform(rest)[masked] - truth for each in candidates)
+        squares = [np.bincount(columns, miss**2, X.shape[1]) for miss in misses]
+        return squares / np.where(self.scale_ > 0, self.scale_, 1) ** 2
 
     def _estimate(self, X: Floats) -> Floats:
         return self._combine(Imputer.transform, X)

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from strokerisk.arrays import Floats, Mask
 from strokerisk.impute.imputer import SeededImputer
 from strokerisk.solvers.low_rank import Factors, iterated_svd, project, threshold_singular_values
@@ -14,6 +16,7 @@ class _LowRankImputer(SeededImputer):
 
     def _learn(self, X: Floats) -> None:
         Z, missing = self._standardised(X)
+        Z = Z.astype(np.float32)
         self.factors_, self.converged_ = self._solver(Z, missing, self._masked(X), self.seed)
 
     def _estimate(self, X: Floats) -> Floats:

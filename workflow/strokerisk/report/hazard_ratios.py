@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from lifelines.statistics import proportional_hazard_test
 
 from strokerisk.arrays import Floats, Indices, Outcome
 from strokerisk.cohort.cohort import Cohort
 from strokerisk.impute.column import MedianImputer
-from strokerisk.models.cox import fit_lifelines, independent_columns, lifelines_table
+from strokerisk.metrics.proportionality import proportional_hazards_p
+from strokerisk.models.cox import fit_lifelines, independent_columns
 from strokerisk.models.stratified import strata_of
 from strokerisk.names import among
 from strokerisk.report.sheet import Sheet, interval
@@ -87,15 +87,11 @@ def _fit(X: Floats, y: Outcome, strata: Indices | None) -> pd.DataFrame | None:
     if fitter is None or not converged:
         return None
     ratios = np.exp(np.column_stack([fitter.params_, fitter.confidence_intervals_]))
-    # lifelines' own "rank" counts events in the order of its rows, which strata break up.
-    check = proportional_hazard_test(
-        fitter, lifelines_table(X, y, strata), time_transform=_event_ranks
+    coef, covariance = fitter.params_.to_numpy(), fitter.variance_matrix_.to_numpy()
+    p = proportional_hazards_p(
+        X, y, np.zeros(len(y)) if strata is None else strata, coef, covariance
     )
     continuous = np.array([len(np.unique(column)) > 10 for column in X.T])
     return pd.DataFrame(ratios, columns=_COLUMNS[3:6]).assign(
-        proportional_hazards_p=check.p_value, drawn_per=np.where(continuous, X.std(axis=0), 1)
+        proportional_hazards_p=p, drawn_per=np.where(continuous, X.std(axis=0), 1)
     )
-
-
-def _event_ranks(times: pd.Series, events: pd.Series, weights: pd.Series) -> pd.Series:
-    return times.where(events).rank()

@@ -1,7 +1,7 @@
 """Low-rank fits to a matrix with gaps, and their use on new rows.
 
 Neither fit takes a full SVD. Each iteration moves the matrix a little, so one step of subspace
-iteration from the previous directions keeps up with it.
+iteration from the previous directions keeps up with it. Both take ``Z`` in single precision.
 """
 
 from collections.abc import Iterator
@@ -55,11 +55,11 @@ def iterated_svd(Z: Floats, missing: Mask, masked: Mask, seed: int) -> tuple[Fac
     """
     subspace = _Subspace(Z.shape[1], np.random.default_rng(seed))
     hidden, truth = missing | masked, Z[masked]
-    filled = np.where(hidden, 0, Z).astype(np.float32)
+    filled = np.where(hidden, 0, Z)
     best_error, best_rank, best_fill, failures = np.inf, 1, filled, 0
     for rank in (rank for rank in RANKS if rank < max(min(Z.shape), 2)):
         _settle(filled, hidden, subspace, rank, tolerance=0.03)
-        error = float(np.sum((filled[masked] - truth) ** 2))
+        error = float(np.sum((filled[masked] - truth) ** 2, dtype=float))
         if error < best_error * 0.999:
             best_error, best_rank, best_fill, failures = error, rank, filled.copy(), 0
         else:
@@ -98,10 +98,10 @@ def threshold_singular_values(
     Run to its end, it would reproduce the noise. So it stops once the observed cells are matched to
     a relative 1e-3, or else keeps the iterate that best predicted the ``masked`` cells.
     """
-    rows, columns = np.nonzero(masked)
+    truth = Z[masked]
     best_error, best, failures = np.inf, Factors(np.zeros((Z.shape[1], 1)), 1.0), 0
     for fitted, factors in _thresholding_iterates(Z, missing | masked, seed):
-        error = np.sum((fitted[rows, columns] - Z[rows, columns]) ** 2)
+        error = np.sum((fitted[masked] - truth) ** 2, dtype=float)
         if error < best_error * 0.9999:
             best_error, best, failures = error, factors, 0
         elif (failures := failures + 1) == 12:
@@ -112,7 +112,7 @@ def threshold_singular_values(
 
 
 def _thresholding_iterates(Z: Floats, gaps: Mask, seed: int) -> Iterator[tuple[Floats, Factors]]:
-    target = np.where(gaps, 0, Z).astype(np.float32)
+    target = np.where(gaps, 0, Z)
     subspace, seen = _Subspace(Z.shape[1], np.random.default_rng(seed)), np.count_nonzero(~gaps)
     if not target.any():
         return
