@@ -16,8 +16,7 @@ from strokerisk.reading.cells import as_text, holds
 from strokerisk.reading.dates import looks_like_dates, times
 from strokerisk.reading.table import Table
 
-# Each role's patterns, most telling first. They are matched against a column's name, then its
-# label.
+# Each role's patterns, most telling first. They are tried on a column's name, then its label.
 _ID = [
     r"^(id|seqn|idno|eid|pid)$",
     r"id$|^id|\bid\b",
@@ -28,10 +27,8 @@ _TIME = [
     r"^(days|months|years|weeks)$",
     r"time|days|months|years|duration",
 ]
-_START, _END = (
-    [r"base|entry|start|enrol|exam|visit|from"],
-    [r"end|exit|last|follow|event|censor|to$"],
-)
+_START = [r"base|entry|start|enrol|exam|visit|from"]
+_END = [r"end|exit|last|follow|event|censor|to$"]
 _EVENT = [
     r"^(stroke|event|status|outcome|cause)$",
     r"stroke|strk",

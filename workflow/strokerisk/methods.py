@@ -84,9 +84,8 @@ class Method(NamedTuple):
         view = {"base": "", "aggregates": ", with aggregates"}.get(
             self.view, f", visit {visit_of(self.view)}"
         )
-        return f"{model.label} + {features}{view}" + f" ({imputer.label})" * (
-            self.imputer != "median"
-        )
+        filling = f" ({imputer.label})" * (self.imputer != "median")
+        return f"{model.label} + {features}{view}{filling}"
 
 
 def visit_of(view: str) -> int:

@@ -21,8 +21,11 @@ def builtin_of(study: dict[str, Any]) -> str | None:
 
 
 def notices_of(study: dict[str, Any]) -> dict[str, Any]:
-    """``always`` goes on every table and figure, ``stamp`` on every CSV row, and ``outcome`` under
-    tables of performance."""
+    """The notices, by where they go.
+
+    ``always`` goes on every table and figure, ``stamp`` on every CSV row, and ``outcome`` under
+    tables of performance.
+    """
     builtin, weighted = builtin_of(study), setting(study, "outcome.censoring") == "weighted"
     always = [_BUILT_IN[builtin]] if builtin else []
     always += [study["notice"]] if "notice" in study else []

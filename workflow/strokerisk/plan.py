@@ -103,12 +103,11 @@ def step(study: Study, entry: Entry) -> dict[str, Any]:
 
 def fitting(study: Study, method: Method) -> dict[str, Any]:
     _, selector, model = method.entries()
-    own_model = selector.own_model == method.model
     return step(study, model) | {
         "sizes": setting(study, "tuning.sizes") if selector.sized else [],
         "penalise_overfit": selector.penalise_overfit,
         "prespecified": selector.prespecified,
-        "own_model": own_model,
+        "own_model": selector.own_model == method.model,
     }
 
 
@@ -213,7 +212,6 @@ def narrating(study: Study) -> dict[str, Any]:
         "outcome.censoring",
         "data.max_missing",
         "data.max_missing_per_person",
-        "manual_features",
         "clinical",
         "tuning",
     ]

@@ -16,8 +16,7 @@ class Entry:
         options: arguments for the class.
         settings: the study's settings that it uses, as dotted keys.
         needs: the imputer, selection (``imputer+selector``) or fit (``imputer+selector+model``)
-            that it
-            builds on. ``{imputer}`` stands for the method's own.
+            that it builds on. ``{imputer}`` stands for the method's own.
     """
 
     target: str

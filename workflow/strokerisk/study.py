@@ -36,8 +36,8 @@ def load_studies(listed: str | list[str]) -> dict[str, Study]:
     for path in (Path(str(name).strip()) for name in names):
         if paths.setdefault(path.stem, path).resolve() != path.resolve():
             raise InputError(
-                f"{paths[path.stem]} and {path} would both write to results/{path.stem}. Rename "
-                "one."
+                f"{paths[path.stem]} and {path} would both write to results/{path.stem}. "
+                "Rename one."
             )
     return {name: load_study(path) for name, path in paths.items()}
 

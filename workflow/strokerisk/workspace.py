@@ -9,9 +9,10 @@ from typing import IO, Any
 from strokerisk.errors import InputError
 
 RECORDS = Path(".snakemake/strokerisk")
-"""Beside Snakemake's own records. Without those it cannot tell what is out of date, so the first
-jobs
-take this file as an input, and rerun when it has had to be made anew."""
+"""Beside Snakemake's own records, without which it cannot tell what is out of date.
+
+So the first jobs take this file as an input, and rerun when it has had to be made anew.
+"""
 _held: list[IO[str]] = []
 
 
@@ -51,17 +52,14 @@ def claim(study: dict[str, Any], logs: dict[str, str]) -> None:
 
 
 def clear_stale(study: dict[str, Any], outputs: Iterable[str], pending: Iterable[str]) -> None:
-    """Remove what earlier runs shared and no longer holds. A file of the user's own is never
-    touched.
+    """Remove what earlier runs shared and no longer holds, but never a file of the user's own.
 
     That is each output that the study no longer has, and each that only a named target makes, if
     this run rewrites what it was made from.
     """
-    folder, planned, rewritten = (
-        folder_of(study),
-        set(map(Path, outputs)),
-        set(map(Path, pending)),
-    )
+    folder = folder_of(study)
+    planned = set(map(Path, outputs))
+    rewritten = set(map(Path, pending))
     record = folder / "private" / "shared.json"
     earlier = (
         {folder / name for name in json.loads(record.read_text(encoding="utf-8"))}

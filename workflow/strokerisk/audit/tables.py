@@ -99,6 +99,7 @@ class Audit:
 
     def missingness(self) -> Sheet:
         labels, people = {raw.column.name: raw.column.label for raw in self.raws}, len(self.y)
+        most_first = self.gaps.sort_index().sort_values(ascending=False, kind="stable")
         rows = [
             [
                 labels[name],
@@ -106,9 +107,7 @@ class Audit:
                 counts.share(gaps, people, self.minimum),
                 "no" if name in self.cohort.dropped else "yes",
             ]
-            for name, gaps in self.gaps.sort_index()
-            .sort_values(ascending=False, kind="stable")
-            .items()
+            for name, gaps in most_first.items()
         ]
         notes = [
             f"{np.isnan(self.cohort.X).mean():.0%} of the cells of the kept features are missing, "

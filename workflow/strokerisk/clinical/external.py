@@ -18,8 +18,7 @@ def apply_to_cohort(model: FrozenModel, settings: dict[str, Any]) -> Tested:
     if settings["horizon"] != model.horizon:
         raise InputError(
             f"outcome.horizon is {settings['horizon']:g}, but the frozen model gives risks at "
-            f"{model.horizon:g}. "
-            "Use that horizon, with follow-up in the same unit."
+            f"{model.horizon:g}. Use that horizon, with follow-up in the same unit."
         )
     data = settings["cleaning"]["data"]
     cleaned = clean(**settings["cleaning"] | {"data": data | {"fill": model.fills | data["fill"]}})

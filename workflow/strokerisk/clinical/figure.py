@@ -14,9 +14,7 @@ _LOOKS = [(BLUE, "-"), (ORANGE, "--"), (GREEN, "-."), ("#CC79A7", ":")]
 def draw_curves(
     paths: Mapping[str, str], curves: pd.DataFrame, labels: dict[str, str], notices: list[str]
 ) -> None:
-    """``labels`` holds the methods to draw. The first gets its 95% band, and the
-    calibration panel.
-    """
+    """``labels`` names the methods. The first gets a 95% band and the calibration panel."""
     with figure(paths, notices, (7.2, 3.3)) as drawing:
         panels = dict(zip(("calibration", "roc", "decision"), drawing.subplots(1, 3), strict=True))
         by_name = dict(list(curves.groupby(["curve", "method"])))

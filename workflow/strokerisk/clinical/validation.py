@@ -11,7 +11,7 @@ from strokerisk.clinical import measures
 from strokerisk.metrics.discrimination import auc
 from strokerisk.metrics.intervals import Estimate, average
 from strokerisk.report.counts import parts
-from strokerisk.report.results import columns, holdout_ratio
+from strokerisk.report.results import columns, holdout_ratio, with_limits
 from strokerisk.report.sheet import Sheet, interval
 
 _OVERALL = {
@@ -46,9 +46,7 @@ class Tested(NamedTuple):
 
 
 class Validation:
-    """Several test sets give Nadeau–Bengio intervals. One is a fixed model on new
-    data: bootstrap.
-    """
+    """Several test sets give Nadeau–Bengio intervals. One, with its fixed model, a bootstrap."""
 
     def __init__(self, tested: Tested, settings: dict[str, Any]) -> None:
         self.tested, self.settings, self.labels = tested, settings, settings["labels"]
@@ -197,13 +195,9 @@ class Validation:
             for key in keys
         }
         for name, heading in headings.items():
-            estimates = table.reindex(columns=[name, f"{name}_lower", f"{name}_upper"]).to_numpy(
-                float
-            )
-            digits, sign = (
-                {"brier": 4}.get(name, 2 if name in _LIMITS and name != "difference" else 3),
-                "+" * (name == "difference"),
-            )
+            estimates = table.reindex(columns=with_limits(name)).to_numpy(float)
+            digits = {"brier": 4}.get(name, 2 if name in _LIMITS and name != "difference" else 3)
+            sign = "+" * (name == "difference")
             shown[heading] = [
                 interval(mean, low, high, digits, sign) for mean, low, high in estimates
             ]

@@ -17,6 +17,9 @@ from strokerisk.names import alternatives, name_key
 from strokerisk.reading.cells import numbers_only
 from strokerisk.reading.table import Table
 
+THE_TRUE_RISK = "the true risk"
+"""Why that column of a simulation is no feature."""
+
 
 class Cleaned(NamedTuple):
     cohort: Cohort
@@ -34,9 +37,8 @@ def clean(
     table = read_people(data, codebook)
     everyone = table[id_column] if id_column else None
     with naming(table.file):
-        listed = [name for rule in data["exclude"] for name in alternatives(rule)] + list(
-            data["set_aside"]
-        )
+        listed = [name for rule in data["exclude"] for name in alternatives(rule)]
+        listed += data["set_aside"]
         identifying = [
             name for name in listed if name in table and names_people(table, name, id_column)
         ]
@@ -52,7 +54,7 @@ def clean(
             for n in table.frame
             if name_key(n) in reserved
         }
-        dropped |= {true_risk: "the true risk"} if true_risk else {}
+        dropped |= {true_risk: THE_TRUE_RISK} if true_risk else {}
         raws = raw_columns(table, codebook, [name for name in table.frame if name not in dropped])
         groups = data.get("aggregates", {})
         aggregates = [
@@ -96,10 +98,8 @@ def _apply_exclusions(
 ) -> tuple[Table, dict[str, int]]:
     kept, flow = pd.Series(True, table.frame.index), {"rows in the table": len(table.frame)}
     for rule in data["exclude"]:
-        leave, text = (
-            kept & meeting(table, rule, codebook, "data.exclude"),
-            exclusion_text(rule, identifying),
-        )
+        leave = kept & meeting(table, rule, codebook, "data.exclude")
+        text = exclusion_text(rule, identifying)
         flow[text] = flow.get(text, 0) + int(leave.sum())
         kept &= ~leave
     if not kept.any():

@@ -39,9 +39,7 @@ def reserved_columns(data: dict[str, Any], outcome: dict[str, Any]) -> dict[str,
 
 
 def check_headers(study: dict[str, Any], also: dict[str, str]) -> None:
-    """Refuse a study that names a column which its tables lack. ``also`` adds names, with their
-    keys.
-    """
+    """Refuse a study that names a column its tables lack. ``also`` maps more names to keys."""
     data, outcome = study["data"], study["outcome"]
 
     def header(source: dict[str, Any], key: str) -> Table:

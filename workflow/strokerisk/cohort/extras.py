@@ -62,9 +62,8 @@ def _levels(cells: pd.Series, labels: dict[str, str]) -> dict[str, pd.Series]:
     names = {level_key(cell): as_text(cell) for cell in sorted(cells.dropna().unique())}
     if len(names) > MOST_SUBGROUPS:
         raise InputError(
-            f'clinical.subgroups names "{cells.name}", which has {len(names):,} values. '
-            f"Give it cuts, "
-            f"as in {{column: {cells.name}, cuts: [65]}}."
+            f'clinical.subgroups names "{cells.name}", which has {len(names):,} values. Give it '
+            f"cuts, as in {{column: {cells.name}, cuts: [65]}}."
         )
     keys = level_keys(cells)
     return {

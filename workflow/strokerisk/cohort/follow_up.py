@@ -9,11 +9,9 @@ from strokerisk.cohort.codebook import Codebook, matching
 from strokerisk.cohort.columns import time_columns
 from strokerisk.cohort.people import ids_of, positions, refuse_unmatched
 from strokerisk.errors import InputError
-from strokerisk.reading.cells import refuse_rows
+from strokerisk.reading.cells import CORRECT_OR_EXCLUDE, refuse_rows
 from strokerisk.reading.dates import times
 from strokerisk.reading.table import Table
-
-_CORRECT_OR_EXCLUDE = "Correct them, or list them under data.exclude."
 
 
 class FollowUp(NamedTuple):
@@ -66,7 +64,7 @@ def follow_up(
     problem = (
         f'"{names[-1]}" is before "{names[0]}"' if len(names) > 1 else f'"{names[0]}" is negative'
     )
-    refuse_rows((end < start) & ~earlier, problem, _CORRECT_OR_EXCLUDE)
+    refuse_rows((end < start) & ~earlier, problem, CORRECT_OR_EXCLUDE)
     people = {
         "start": start,
         "end": end,
@@ -78,7 +76,7 @@ def follow_up(
 
 
 def _require(cells: pd.Series, name: str, needed: pd.Series | bool = True) -> None:
-    refuse_rows(cells.isna() & needed, f'"{name}" is missing', _CORRECT_OR_EXCLUDE)
+    refuse_rows(cells.isna() & needed, f'"{name}" is missing', CORRECT_OR_EXCLUDE)
 
 
 def _endings(

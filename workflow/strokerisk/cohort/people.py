@@ -58,10 +58,8 @@ def _join(people: Table, other: Table, id_column: str, source: dict[str, Any]) -
     remedy = (
         "Joining it would duplicate people. A table with a row per event goes under outcome.events."
     )
-    ids, theirs = (
-        people[id_column].fillna(""),
-        ids_of(other, source.get("id", id_column), True, remedy),
-    )
+    ids = people[id_column].fillna("")
+    theirs = ids_of(other, source.get("id", id_column), True, remedy)
     rows = positions(ids, theirs)
     if source["unmatched"] == "refuse":
         refuse_unmatched(
@@ -112,15 +110,12 @@ def meeting(table: Table, rule: dict[str, Any], codebook: Codebook, key: str) ->
 def names_people(table: Table, name: str, id_column: str | None) -> bool:
     """Whether a column's values could each point to someone, as a record number's do."""
     column = table[name]
-    return name_key(name) == name_key(id_column or "") or column.nunique() > min(
-        100, column.count() / 2
-    )
+    is_id = name_key(name) == name_key(id_column or "")
+    return is_id or column.nunique() > min(100, column.count() / 2)
 
 
 def exclusion_text(rule: dict[str, Any], identifying: list[str]) -> str:
-    """The rule in words. Values that point to people are not repeated, since the words
-    are shared.
-    """
+    """The rule in words. These are shared, so values that point to people are left out."""
     if "values" in rule and set(alternatives(rule)) & set(identifying):
         return f"listed by {' or '.join(alternatives(rule))}"
     tests = [f"is {first_few(rule['values'])}"] if "values" in rule else []

@@ -208,9 +208,7 @@ def _later_visit(
     people: pd.DataFrame,
     readings: dict[str, _Reading],
 ) -> pd.DataFrame:
-    """A yearly visit: the clinical features afresh, and a hundred of the others, which vary by
-    year.
-    """
+    """A yearly visit: the clinical features afresh, and a hundred others that vary by year."""
     names = [
         *list(_CLINICAL)[2:],
         *rng.choice(list(readings)[len(_CLINICAL) :], 100, replace=False),

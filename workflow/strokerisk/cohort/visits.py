@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from strokerisk.cohort.clean import raw_columns
+from strokerisk.cohort.clean import THE_TRUE_RISK, raw_columns
 from strokerisk.cohort.codebook import Codebook, matching
 from strokerisk.cohort.cohort import Cohort
 from strokerisk.cohort.columns import reserved_columns
@@ -50,9 +50,8 @@ def visit_cohort(
     attended = np.isin(base.ids, tables[-1].frame.index)
     free = (remaining > 0) | ((remaining == 0) & ~(base.event & (landmark > base.start)))
     cohort = base._replace(time=remaining, start=landmark, true_risk=None)
-    cohort = cohort.of(attended, "missed the last visit").of(
-        free[attended], "follow-up ended by the last visit"
-    )
+    cohort = cohort.of(attended, "missed the last visit")
+    cohort = cohort.of(free[attended], "follow-up ended by the last visit")
     if not len(cohort.ids):
         raise InputError(
             "No one attended the last of the visits while free of the event. Check its rows and "
@@ -61,7 +60,7 @@ def visit_cohort(
 
     never = {
         *reserved_columns(data, outcome),
-        *(name_key(n) for n, why in base.dropped.items() if why == "the true risk"),
+        *(name_key(n) for n, why in base.dropped.items() if why == THE_TRUE_RISK),
     }
     never |= {name_key(name) for visit in visits for name in _own_columns(visit)}
     latest: dict[str, pd.Series] = {}

@@ -40,9 +40,7 @@ def encode_stack(stack: Stack) -> dict[str, Any]:
 def encode_linear(
     imputer: Any, name: str, used: Any, coef: Floats, intercept: float
 ) -> dict[str, Any]:
-    """``coef`` is in the features' own units. An imputer with one value per column becomes
-    a list.
-    """
+    """``coef`` is in the features' own units. An imputer of one value a column becomes a list."""
     model = {"kind": "linear", "coefficients": _plain(coef[used]), "intercept": intercept}
     if name not in _IMPUTERS:
         return model | {

@@ -27,9 +27,7 @@ class Prediction(NamedTuple):
 
 
 class FrozenModel:
-    """Cleans, fills, scores and calibrates exactly as the fit did. ``content`` is the
-    file's own.
-    """
+    """Cleans, fills, scores and calibrates as the fit did. ``content`` is the file's own."""
 
     def __init__(self, content: dict[str, Any]) -> None:
         self.content, self.horizon = content, content["horizon"]
@@ -38,10 +36,8 @@ class FrozenModel:
             column.name: column.fill for column in self.columns if column.fill is not None
         }
         self._ranges = dict(zip(content["features"], content["usual_ranges"], strict=True))
-        self._scores, self._calibration = (
-            decode(content["model"]),
-            Calibration(**content["calibration"]),
-        )
+        self._scores = decode(content["model"])
+        self._calibration = Calibration(**content["calibration"])
 
     def predict(self, people: pd.DataFrame | str | Path) -> Floats:
         """Each row's risk by the horizon, from a table's path or from a frame of its raw columns.
@@ -107,10 +103,8 @@ class FrozenModel:
 def _strays(values: pd.Series, low: float, high: float, usual: list[float]) -> Iterator[str]:
     """A few values a whole range away are slips. Most values off the range is another unit."""
     reach = high - low or 1
-    far, outside = (
-        (~values.between(low - reach, high + reach)).sum(),
-        (~values.between(low, high)).sum(),
-    )
+    far = (~values.between(low - reach, high + reach)).sum()
+    outside = (~values.between(low, high)).sum()
     if outside > len(values) / 2 and low < high and (len(values) > 4 or values.max() < low / 2):
         far = outside
     unseen = (~values.isin(usual)).sum() if usual else 0

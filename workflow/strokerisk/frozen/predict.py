@@ -14,9 +14,7 @@ from strokerisk.report.sheet import write_csv
 def predict_file(
     model_path: Path, source: dict[str, Any], output: Path, id_column: str | None
 ) -> list[str]:
-    """Write each row's ``id`` and ``risk``, in the table's order. Returns what the user should
-    know.
-    """
+    """Write each row's ``id`` and ``risk``, in the table's order. Returns any warnings."""
     if output.exists() and any(output.samefile(path) for path in (model_path, source["table"])):
         raise InputError(f"{output} is an input. Name another file with --output.")
     model = load_model(model_path)

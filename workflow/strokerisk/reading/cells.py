@@ -18,6 +18,7 @@ EITHER_MARK = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 """A number whose one mark could be a decimal mark or a thousands separator."""
 DECIMAL_POINT = re.compile(r"[+-]?(?:\d*\.(?:\d{1,2}|\d{4,})|(?:0?|\d{4,})\.\d{3})")
 """A number whose point can only be a decimal mark."""
+CORRECT_OR_EXCLUDE = "Correct them, or list them under data.exclude."
 _COMMA_NUMBER = re.compile(r"[+-]?(\d*|[1-9]\d{0,2}([. ']\d{3})+),\d+([eE][+-]?\d+)?")
 _GROUPED = {
     mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{mark} ']\d{{3}})+([.,]\d+)?") for mark in ".,"
@@ -71,9 +72,8 @@ def tidied(column: pd.Series, decimal: str | None = None, keep_text: bool = Fals
             decimal = "."
         if decimal == "," and any(map(DECIMAL_POINT.fullmatch, known)):
             decimal = None  # this column has points, so any comma in it is refused
-        cells = cells.map(lambda text: _plain_number(text, decimal), na_action="ignore").astype(
-            object
-        )
+        cells = cells.map(lambda text: _plain_number(text, decimal), na_action="ignore")
+        cells = cells.astype(object)
         numbers = as_numbers(cells)
         if numbers.count() < len(known) and all(level_key(text) in ("0", "1") for text in known):
             numbers = as_numbers(cells.map(level_key, na_action="ignore"))

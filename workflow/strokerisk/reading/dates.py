@@ -3,7 +3,13 @@
 import pandas as pd
 
 from strokerisk.errors import InputError
-from strokerisk.reading.cells import as_numbers, as_text, numbers_only, refuse_rows
+from strokerisk.reading.cells import (
+    CORRECT_OR_EXCLUDE,
+    as_numbers,
+    as_text,
+    numbers_only,
+    refuse_rows,
+)
 
 DAYS = {"days": 1, "weeks": 7, "months": 365.25 / 12, "years": 365.25}
 _ORDERS = ["%d %m {Y}", "%m %d {Y}", "%d %b {Y}", "%d %B {Y}", "%b %d {Y}", "%B %d {Y}", "%d%b{Y}"]
@@ -31,17 +37,14 @@ def looks_like_dates(column: pd.Series) -> bool:
 def times(
     columns: list[pd.Series], date_format: str | None, unit: str
 ) -> tuple[list[pd.Series], bool]:
-    """Columns of numbers as they are, or columns of dates as ``unit``s since 1970; and which it
-    was.
+    """Numbers as they are, or dates as ``unit``s since 1970; and whether they were dates.
 
     A date column is read in the one order that fits all its cells, or else all these columns'. The
     time of day is ignored.
     """
     dated = [looks_like_dates(column) for column in columns]
     if not any(dated) and not (date_format and any(column.dtype == object for column in columns)):
-        return [
-            numbers_only(c, "Correct them, or list them under data.exclude.") for c in columns
-        ], False
+        return [numbers_only(column, CORRECT_OR_EXCLUDE) for column in columns], False
     for column, is_dated in zip(columns, dated, strict=True):
         if column.dtype == float and column.notna().any() and not is_dated:
             names = " and ".join(f'"{each.name}"' for each in columns)
@@ -54,9 +57,8 @@ def times(
         for other in others:
             if (differs := first.notna() & (first != other)).any():
                 raise InputError(
-                    f'"{column.name}" holds "{column[differs].iloc[0]}", which reads as '
-                    f"two different "
-                    'dates. Set data.date_format, such as "%d/%m/%Y" or "%m/%d/%Y".'
+                    f'"{column.name}" holds "{column[differs].iloc[0]}", which reads as two '
+                    'different dates. Set data.date_format, such as "%d/%m/%Y" or "%m/%d/%Y".'
                 )
         days.append((first - pd.Timestamp("1970-01-01")).dt.days / DAYS[unit])
     return days, True
@@ -88,12 +90,10 @@ def _fitting(column: pd.Series, date_format: str | None) -> dict[str, pd.Series]
 
 def _readings(column: pd.Series, formats: list[str]) -> dict[str, pd.Series]:
     codes, distinct = pd.factorize(column)
-    texts = pd.Series(map(as_text, distinct), dtype=object).str.replace(
-        _TIME_OF_DAY, "", regex=True
-    )
-    texts = texts.str.replace(r"(?<=\d)(st|nd|rd|th)\b", "", regex=True).str.replace(
-        r"[-/., ]+", " ", regex=True
-    )
+    texts = pd.Series(map(as_text, distinct), dtype=object)
+    texts = texts.str.replace(_TIME_OF_DAY, "", regex=True)
+    texts = texts.str.replace(r"(?<=\d)(st|nd|rd|th)\b", "", regex=True)
+    texts = texts.str.replace(r"[-/., ]+", " ", regex=True)
     readings = {}
     for form in formats:
         usable = texts.where(texts.str.len() == 8) if form == "%Y%m%d" else texts

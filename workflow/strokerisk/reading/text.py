@@ -113,9 +113,8 @@ def _decimal_mark(
             doubtful = cells[cells.str.strip().str.fullmatch(_POINT_OR_THOUSANDS, na=False)]
             if len(doubtful) and name_key(name) not in text_columns:
                 raise InputError(
-                    f'"{name}" holds "{doubtful.iloc[0]}", whose point could mark decimals '
-                    f"or thousands. "
-                    'Set data.decimal to "." or ",".'
+                    f'"{name}" holds "{doubtful.iloc[0]}", whose point could mark decimals or '
+                    'thousands. Set data.decimal to "." or ",".'
                 )
     return "," if commas else None
 
@@ -150,9 +149,8 @@ def _parse_rows(rows: bytes, layout: Layout, text_columns: set[str], decimal: st
             raise
         raise InputError(
             f"row {ragged[0].number:,} below the header has "
-            f"{counted(ragged[0].actual_columns, 'cell')}, "
-            f"not {len(fields)}. The file is cut short, or has a note, a stray separator or an "
-            "open quote."
+            f"{counted(ragged[0].actual_columns, 'cell')}, not {len(fields)}. The file is cut "
+            "short, or has a note, a stray separator or an open quote."
         ) from None
     frame = plain_frame(table)
     if b'"' in rows:
@@ -191,9 +189,8 @@ def plain_frame(table: pa.Table) -> pd.DataFrame:
             pa.types.is_null,
         )
         numeric = any(is_kind(column.type) for is_kind in kinds)
-        if pa.types.is_float32(
-            column.type
-        ):  # by way of its shortest decimal, so that 99.9 stays 99.9
+        if pa.types.is_float32(column.type):
+            # By way of its shortest decimal, so that 99.9 stays 99.9.
             column = column.cast(pa.string())
         columns[name] = column.cast(pa.float64() if numeric else pa.string(), safe=False).to_numpy()
     return pd.DataFrame(columns, copy=False)

@@ -17,11 +17,9 @@ METRICS = {
 
 def by_method(results: Results) -> tuple[pd.DataFrame, Sheet]:
     """A row per method."""
-    methods, labels, against = (
-        results.methods + results.ceiling,
-        results.labels,
-        results.settings["against"],
-    )
+    methods = results.methods + results.ceiling
+    labels = results.labels
+    against = results.settings["against"]
     metric, *others = results.settings["metrics"]
     shown = {
         "Method": [labels[name] for name in methods],
@@ -50,10 +48,8 @@ def by_selector_and_model(results: Results) -> tuple[pd.DataFrame, Sheet]:
     selectors = dict.fromkeys(method.selector for method in parsed)
     shown = {"Feature selection": [capitalised(selector_entry(name).label) for name in selectors]}
     for model in dict.fromkeys(method.model for method in parsed):
-        names, label = (
-            [str(method) for method in parsed if method.model == model],
-            model_entry(model).label,
-        )
+        names = [str(method) for method in parsed if method.model == model]
+        label = model_entry(model).label
         shown[label] = [interval(*results.estimate(name, "auc")) for name in names]
         shown[f"{label}, difference"] = [
             results.shown_difference(n, "auc", results.reference) for n in names

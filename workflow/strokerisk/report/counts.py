@@ -17,9 +17,7 @@ def share(people: float, total: float, minimum: int) -> str:
 
 
 def parts(people: Iterable[int], minimum: int) -> list[str]:
-    """Counts with a known sum. If one is hidden the largest is rounded, or subtraction would show
-    it.
-    """
+    """Counts with a known sum. If one is hidden the largest is rounded, to foil subtraction."""
     counts = list(people)
     texts = [count(each, minimum) for each in counts]
     if any(0 < each < minimum for each in counts) and max(counts) >= minimum:

@@ -1,6 +1,4 @@
-"""How close each imputer comes to hidden values: Table 2, and the earlier report's Tables 1, 5 and
-6.
-"""
+"""Each imputer's error on hidden values: Table 2, and the earlier report's Tables 1, 5 and 6."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -12,7 +10,7 @@ from strokerisk.impute.quality import Quality
 from strokerisk.methods import UNROUNDED, Method, imputer_entry
 from strokerisk.metrics.intervals import Estimate, average
 from strokerisk.report.comparisons import published
-from strokerisk.report.results import Results, columns
+from strokerisk.report.results import Results, columns, with_limits
 from strokerisk.report.sheet import Sheet, capitalised, interval
 
 MEASURES = {"rmsd": "RMSD", "mad": "MAD", "bias": "Bias", "variance": "Proportionate variance"}
@@ -39,7 +37,7 @@ def imputation_table(results: Results, qualities: list[Quality]) -> tuple[pd.Dat
     blanks = [""] * (len(table) - len(methods))
     shown = {"Imputation": list(table["label"]), "Features": list(map(str, table["features"]))}
     for measure in ("rmsd", "mad", "bias"):
-        estimates = table[[measure, f"{measure}_lower", f"{measure}_upper"]].to_numpy()
+        estimates = table[with_limits(measure)].to_numpy()
         shown[MEASURES[measure]] = [interval(mean, low, high, 4) for mean, low, high in estimates]
     shown["Test AUC"] = [interval(*results.estimate(name, "auc")) for name in methods] + blanks
     shown["Change from the median"] = [

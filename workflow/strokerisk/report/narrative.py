@@ -10,7 +10,7 @@ from strokerisk.cohort.cohort import Cohort
 from strokerisk.errors import counted
 from strokerisk.methods import RECOMMENDED
 from strokerisk.metrics.intervals import Estimate
-from strokerisk.report.results import Results
+from strokerisk.report.results import Results, with_limits
 from strokerisk.report.sheet import Sheet, interval
 
 _CENSORING = {
@@ -51,21 +51,16 @@ def answer(
 
 
 def _own_answer(results: Results, validation: pd.DataFrame | None) -> Iterator[str]:
-    """Where risks were validated, the figures are that table's: it has intervals even on
-    one split.
-    """
+    """Validated risks take the validation's figures, which have intervals even on one split."""
     reference = results.reference
     name = next((each for each in results.methods if each != reference), results.methods[0])
     subject, ratio = results.labels[name], None
     auc, difference = results.estimate(name, "auc"), results.difference(name, "auc", reference)
     if name == RECOMMENDED and validation is not None:
-        subject, row = (
-            "The recommended model, a stack of linear, spline and boosted models,",
-            validation.iloc[0],
-        )
+        subject = "The recommended model, a stack of linear, spline and boosted models,"
+        row = validation.iloc[0]
         auc, difference, ratio = (
-            Estimate(row[key], row[f"{key}_lower"], row[f"{key}_upper"])
-            for key in ("auc", "difference", "observed_expected")
+            Estimate(*row[with_limits(key)]) for key in ("auc", "difference", "observed_expected")
         )
     yield (
         f"{subject} has an AUC of {interval(*auc)} on people whom it never saw. That is, it ranks "
@@ -78,10 +73,8 @@ def _own_answer(results: Results, validation: pd.DataFrame | None) -> Iterator[s
             f"{results.estimate(reference, 'auc').mean:.3f}"
         )
         verdict = "not reliably better than" if difference.upper >= 0 else "reliably worse than"
-        verdict, shown = (
-            "reliably better than" if difference.lower > 0 else verdict,
-            interval(*difference, sign="+"),
-        )
+        verdict = "reliably better than" if difference.lower > 0 else verdict
+        shown = interval(*difference, sign="+")
         if np.isnan(difference.lower):
             yield f"It differs by {shown} from {rival}. One split cannot say how reliably."
         else:

@@ -51,9 +51,7 @@ class Results:
         return (self.settings["published"] or {}).get(metric, {}).get(method, np.nan)
 
     def summary(self, methods: list[str]) -> pd.DataFrame:
-        """The first metric with its difference from the reference; then whatever else the table
-        has.
-        """
+        """The first metric with its difference from the reference; then the rest of the table."""
         (metric, *others), against, rows = self.settings["metrics"], self.settings["against"], []
         for name in methods:
             row = {
@@ -103,8 +101,13 @@ class Results:
         return notes + self.settings["notices"]["outcome"]
 
 
+def with_limits(name: str) -> list[str]:
+    """The names of the columns that hold an estimate and its interval."""
+    return [name, f"{name}_lower", f"{name}_upper"]
+
+
 def columns(name: str, estimate: Estimate) -> dict[str, float]:
-    return dict(zip([name, f"{name}_lower", f"{name}_upper"], estimate, strict=True))
+    return dict(zip(with_limits(name), estimate, strict=True))
 
 
 def holdout_ratio(evaluation: dict[str, Any]) -> float:

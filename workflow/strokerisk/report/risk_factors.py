@@ -16,8 +16,7 @@ def risk_factor_table(
     means = found.scores.mean(axis=1).round(12).sort_values(ascending=False, kind="stable")
     best = found.features.loc[means.index[:ROWS]]
     # These scores come from training rows, which the splits mostly share. They vary far less
-    # between splits than between cohorts, and the jackknife makes up for that by inverting the
-    # ratio.
+    # between splits than between cohorts, so the ratio is inverted, as in the jackknife.
     estimates = [
         average(found.scores.loc[n].dropna(), 1 / test_to_train, (0, 1)) for n in best.index
     ]

@@ -10,6 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator
 
+from strokerisk.methods import UNROUNDED
+from strokerisk.report.results import with_limits
 from strokerisk.report.style import BLUE, GREY, ORANGE, figure
 
 
@@ -25,7 +27,7 @@ def draw_comparison(
         level, paired = _panels(drawing, table["label"], 2)
         _whiskers(level, table[["mean", "lower", "upper"]])
         level.set_xlabel("Test AUC (95% interval)")
-        _whiskers(paired, table[[column, f"{column}_lower", f"{column}_upper"]], baseline=0)
+        _whiskers(paired, table[with_limits(column)], baseline=0)
         paired.set_xlabel(
             textwrap.fill(f"Difference from {labels.get(other, 'the plain form')}", 32)
         )
@@ -33,7 +35,7 @@ def draw_comparison(
 
 def draw_quality(paths: Mapping[str, str], table: pd.DataFrame, settings: dict[str, Any]) -> None:
     table = table[(table["rows"] == "test") & (table["features"] == table["features"].max())]
-    rounded = ~table["method"].str.contains("_unrounded")
+    rounded = ~table["method"].str.contains(UNROUNDED)
     measures = {
         "rmsd": "RMSD",
         "mad": "Mean absolute\ndeviation",
@@ -77,9 +79,8 @@ def draw_forest(paths: Mapping[str, str], table: pd.DataFrame, settings: dict[st
     ) as drawing:
         (axes,) = _panels(drawing, labels, 1)
         for number, (model, own) in enumerate(models.items()):
-            ratios = own.set_index("feature").reindex(rows.index)[
-                ["hazard_ratio", "lower", "upper"]
-            ]
+            ratios = own.set_index("feature")[["hazard_ratio", "lower", "upper"]]
+            ratios = ratios.reindex(rows.index)
             look = {"color": [BLUE, ORANGE][number], "marker": "os"[number], "label": model}
             _whiskers(
                 axes,
