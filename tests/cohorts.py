@@ -100,9 +100,7 @@ def nhanes_study():
 
 
 def write_chs(folder, end_in="events", earlier="STBLMOD"):
-    """Random files in BioLINCC's layout beside the CHS study file; and each kept
-    person's outcome.
-    """
+    """Random files in BioLINCC's layout beside the CHS study file; and each person's outcome."""
     rng = np.random.default_rng(0)
     names = "AGE2 GEND01 AVZMSYS AVZMDIA CRE44 GLU44 DIABADA ECGLVH AFIB MIBLMOD SMOKE HTNMED06"
     baseline = pd.DataFrame(rng.integers(3, size=(600, 12)), columns=names.split())

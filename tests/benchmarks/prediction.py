@@ -97,9 +97,7 @@ PEERS = {"elastic-net Cox": elastic_net_cox, "ridge logistic": ridge_logistic, "
 
 
 def tuned(peer, X, y, new):
-    """At the setting with the best AUC over five inner folds. Boosting takes the gaps as
-    they are.
-    """
+    """At the setting with the best AUC over five inner folds. Boosting keeps the gaps."""
     if peer is not boosting:
         imputer = MedianImputer().fit(X)
         X, new = imputer.transform(X), imputer.transform(new)

@@ -12,9 +12,7 @@ from stages import cleaned
 
 
 def cleaning(sample):
-    """The sample's rows, repeated to 50,000. The peer only reads; the target is at most 3× its
-    time.
-    """
+    """The sample's rows, repeated to 50,000. The peer only reads, so we may take 3× its time."""
     rows = np.arange(50_000) % len(sample.raw)
     raw = pd.DataFrame(sample.raw[rows]).add_prefix("x")
     raw = raw.assign(id=range(50_000), days=sample.y["time"][rows], cause=sample.y["status"][rows])

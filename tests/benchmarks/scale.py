@@ -27,10 +27,8 @@ def biobank(folder):
 
 def _measure(folder, shape, label, settings):
     """Memory and disk are also given in feature matrices, at 8 bytes a cell."""
-    done, matrix = (
-        run(shape.write_study(folder, **settings), folder),
-        8 * shape.people * shape.features,
-    )
+    done = run(shape.write_study(folder, **settings), folder)
+    matrix = 8 * shape.people * shape.features
     rule, memory = done.largest
     sizes = (f"{size / 1e9:.2f} GB, {size / matrix:.1f}×" for size in (memory, done.disk))
     return [shape, label, duration(done.seconds), f"`{rule}`", *sizes]

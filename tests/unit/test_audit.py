@@ -8,7 +8,7 @@ from cohorts import table, write_study
 from stages import Split, cleaned
 from strokerisk import plan
 from strokerisk.audit.sample_size import minimum_sample_size
-from strokerisk.audit.suspects import suspected_codes
+from strokerisk.audit.suspects import skipped_questions, suspected_codes
 from strokerisk.audit.tables import Audit
 from strokerisk.cli import main
 from strokerisk.cohort.clean import clean
@@ -143,3 +143,8 @@ def test_init_finds_deaths_among_the_events_levels_and_passes_over_family_histor
         ["Stroke"],
         ["Died"],
     ]
+
+
+def test_a_panel_of_measurements_has_no_skipped_question():
+    panel = pd.DataFrame({"age": np.arange(100.0), "assay": [np.nan] * 40 + [*range(60)]})
+    assert not list(skipped_questions(panel))

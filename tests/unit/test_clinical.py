@@ -65,9 +65,8 @@ def test_risks_agree_with_the_simulators_and_with_aalen_johansen():
     )
     for _, group in new.groupby(pd.qcut(risk, 4), observed=True):
         truth = group["true_risk"].mean()
-        assert abs(group["risk"].mean() - truth) < 2 * np.sqrt(
-            truth / 750
-        )  # a quarter of the training rows
+        error = np.sqrt(truth / 750)  # with a quarter of the training rows
+        assert abs(group["risk"].mean() - truth) < 2 * error
     top = new.nlargest(500, "risk")
     incidence = AalenJohansenFitter().fit(top["jittered"], top["stroke"] + 2 * top["death"], 1)
     assert top["risk"].mean() == pytest.approx(incidence.predict(1826), abs=0.035)

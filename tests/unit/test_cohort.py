@@ -120,10 +120,8 @@ def test_the_simulated_cohort_has_the_papers_shape_and_a_true_risk(tmp_path):
     assert "true_risk" not in cohort.names
     assert auc(y, np.isnan(cohort.X).mean(axis=1)) > 0.55  # the gaps are not at random
     for rows in np.array_split(np.argsort(cohort.true_risk), 4):
-        risk, observed = (
-            cohort.true_risk[rows].mean(),
-            np.average(y["case"][rows], weights=y["weight"][rows]),
-        )
+        risk = cohort.true_risk[rows].mean()
+        observed = np.average(y["case"][rows], weights=y["weight"][rows])
         assert abs(observed - risk) < 3 * np.sqrt(risk / len(rows))
     visits = [cleaned(path, f"visit{number}") for number in (1, 3)]
     assert list(visits[0].ids) == list(visits[1].ids)

@@ -57,6 +57,25 @@ def test_stratified_cox_scores_lifelines_log_cumulative_hazard():
     assert np.isfinite(ours.decision_function([[7, 0, 0]])).all()
 
 
+def test_a_column_that_the_strata_or_the_others_determine_changes_no_unpenalised_score():
+    X, y = arrays(people=2000, features=4)
+    site = np.arange(len(y)) % 3
+    plain = np.column_stack([site, X])
+    padded = np.column_stack([plain, 0.1 * (site == 1), X[:, 0] - X[:, 1]])
+    fitted = StratifiedCoxModel(0).fit(padded, y)
+    assert list(fitted.coef_[-2:]) == [0, 0]
+    expected = StratifiedCoxModel(0).fit(plain, y).decision_function(plain)
+    assert fitted.decision_function(padded) == pytest.approx(expected, abs=1e-5)
+
+
+def test_one_wild_value_does_not_collapse_a_cox_fit():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(120, 4))
+    y = make_outcome(rng.exponential(8, 120) * np.exp(-X[:, 0]), rng.random(120) < 0.7, 5)
+    X[np.argmin(np.where(y["case"], y["time"], 99)), 0] = 9999
+    assert auc(y, CoxModel().solve(X, y).scores(X)) > 0.65
+
+
 def test_published_coefficients_are_in_each_columns_own_units(tmp_path):
     split = Split(write_study(tmp_path, cox={"coefficients": {"AGE": 0.08, "site=west": -0.5}}))
     filled = pd.DataFrame(

@@ -99,10 +99,8 @@ def test_out_of_fold_scores_know_nothing_of_their_own_outcomes(tmp_path):
         rng = np.random.default_rng(seed)
         time, cause = follow_up(rng, np.zeros(500))
         raw = pd.DataFrame(rng.normal(size=(500, 100)).round(2)).add_prefix("x")
-        raw, data = (
-            raw.assign(id=range(500), days=time, cause=cause),
-            {"missing_codes": {}, "exclude": []},
-        )
+        raw = raw.assign(id=range(500), days=time, cause=cause)
+        data = {"missing_codes": {}, "exclude": []}
         split = Split(
             write_study(tmp_path, raw, data=data, tuning={"prefilter": 20, "path_length": 10})
         )

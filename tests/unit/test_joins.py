@@ -128,10 +128,8 @@ def test_one_misspelt_value_among_several_is_refused(tmp_path):
 
 
 def test_values_that_point_to_people_are_not_repeated(tmp_path):
-    raw, rule = (
-        table().assign(mrn=table()["id"].map("M{}".format)),
-        {"column": "mrn", "values": ["M900008"]},
-    )
+    raw = table().assign(mrn=table()["id"].map("M{}".format))
+    rule = {"column": "mrn", "values": ["M900008"]}
     cohort = cleaned(write_study(tmp_path, raw, data={"exclude": [rule]}))
     assert cohort.flow["listed by mrn"] == 1
     assert "M900008" not in str(without_ids({"data": {"exclude": [rule]}}, cohort.identifying))

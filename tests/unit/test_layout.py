@@ -1,11 +1,12 @@
 """The habits that the reruns rely on."""
 
 import ast
+import re
 from importlib import import_module
 
 from numba.extending import is_jitted
 
-from strokerisk.home import LIBRARY
+from strokerisk.home import LIBRARY, ROOT
 
 SOURCES = sorted(LIBRARY.rglob("*.py"))
 
@@ -21,6 +22,14 @@ def test_a_kernel_calls_only_kernels_of_its_own_file():
             )
             assert {each.__module__ for each in called if is_jitted(each)} <= {function.__module__}
     assert kernels > 10
+
+
+def test_the_example_in_the_librarys_manual_runs(capsys):
+    (example,) = re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.DOTALL
+    )
+    exec(example, {})
+    assert "n_features" in capsys.readouterr().out
 
 
 def test_library_imports_are_of_the_form_that_fingerprints_follow():

@@ -69,3 +69,8 @@ def test_folds_share_out_people_and_cases_evenly():
 def test_folds_need_a_case_each():
     with pytest.raises(InputError, match="5 folds from 2 cases"):
         OutcomeFolds(5).assign([1, 1] + [0] * 20)
+
+
+def test_one_fold_is_refused_with_the_counts():
+    with pytest.raises(InputError, match="1 fold from 9 cases and 9 non-cases"):
+        OutcomeFolds(1).assign([0, 1] * 9)

@@ -313,7 +313,7 @@ properties:
     default: [paper]
 
   methods:
-    description: Further methods to run, each imputer+selector+model, recommended or cox_svm.
+    description: Further methods to run, each imputer+selector+model, recommended, cox_svm or cox_svm_mixed.
     type: array
     items: {type: string}
     default: []

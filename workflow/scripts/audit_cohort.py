@@ -20,8 +20,6 @@ with running(snakemake) as settings:
     for name, sheet in sheets.items():
         write_table(files(name), pd.DataFrame(sheet.rows, columns=sheet.header), sheet, notices)
     draw_flow(files("audit_flow"), sheets["audit_flow"], notices["always"])
-    shares, limit = (
-        audit.gaps.to_numpy() / len(audit.y),
-        settings["cleaning"]["data"]["max_missing"],
-    )
+    shares = audit.gaps.to_numpy() / len(audit.y)
+    limit = settings["cleaning"]["data"]["max_missing"]
     draw_missingness(files("audit_missingness"), shares, limit, notices["always"])

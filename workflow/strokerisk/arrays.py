@@ -26,3 +26,8 @@ def packed(mask: Mask) -> Indices:
     """As bits along the last axis, 64 to a word, so that overlaps are quick to count."""
     bits = np.packbits(mask, axis=-1)
     return np.pad(bits, [(0, 0)] * (bits.ndim - 1) + [(0, -bits.shape[-1] % 8)]).view(np.uint64)
+
+
+def spread_or_one(X: Floats) -> Floats:
+    """Each column's standard deviation, or 1 where it is constant."""
+    return np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1)

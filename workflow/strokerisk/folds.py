@@ -32,7 +32,8 @@ class OutcomeFolds:
     def assign(self, y: ArrayLike) -> Indices:
         """Each row's fold number. Every fold holds a case and a non-case."""
         outcome = as_outcome(y)
-        if not 2 <= self.n_splits <= min(known := tally(outcome)):
+        known = tally(outcome)
+        if not 2 <= self.n_splits <= min(known):
             raise InputError(
                 f"Cannot make {counted(self.n_splits, 'fold')} from {known}: it takes two folds or "
                 "more, each with both."

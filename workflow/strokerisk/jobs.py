@@ -57,8 +57,10 @@ def running(job: Any) -> Iterator[dict[str, Any]]:
 
 
 def spare_the_collector() -> None:
-    """Hide what is imported from the garbage collector, which would spend a third of a short job
-    looking through it. So too at exit, when all is freed anyway."""
+    """Hide what is imported from the garbage collector, now and at exit.
+
+    It would spend a third of a short job looking through it.
+    """
     gc.freeze()
     atexit.register(gc.freeze)
 

@@ -24,3 +24,8 @@ def among(names: Iterable[str], wanted: Iterable[str]) -> list[bool]:
 def alternatives(rule: dict[str, Any]) -> list[str]:
     """An exclusion's column, or its several."""
     return [rule["column"]] if isinstance(rule["column"], str) else rule["column"]
+
+
+def lists_people(rule: dict[str, Any], identifying: list[str]) -> bool:
+    """Whether an exclusion's values could point to people, and so may not be shared."""
+    return "values" in rule and bool(set(alternatives(rule)) & set(identifying))

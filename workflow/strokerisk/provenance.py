@@ -13,7 +13,7 @@ from typing import Any
 from strokerisk.fingerprint import file_digest
 from strokerisk.home import LIBRARY, ROOT
 from strokerisk.jobs import recorded_use
-from strokerisk.names import alternatives
+from strokerisk.names import lists_people
 
 FORMAT = 1
 WITHHELD = "ids withheld"
@@ -51,7 +51,7 @@ def without_ids(study: dict[str, Any], identifying: list[str]) -> dict[str, Any]
     """A copy in which a rule that lists people lists no one, and so cannot be run unawares."""
     study = deepcopy(study)
     for rule in study["data"].get("exclude", []):
-        if "values" in rule and set(alternatives(rule)) & set(identifying):
+        if lists_people(rule, identifying):
             rule["values"] = [WITHHELD]
     if (evaluation := study.get("evaluation", {})).get("column") in identifying:
         limits = [isinstance(each, dict) and "values" not in each for each in evaluation["test"]]

@@ -52,10 +52,12 @@ def skipped_questions(table: pd.DataFrame) -> Iterator[Skip]:
         if len(levels := column.dropna().unique()) in (2, 3)
         for answer in levels
     ]
+    if not answers:
+        return
     # A bit for each person: whether they gave the answer, or left the column blank.
     given = np.array([packed(table[name].to_numpy() == answer) for name, answer in answers])
     sizes = np.bitwise_count(given).sum(axis=-1)
-    for name, column in gaps.items() if answers else ():
+    for name, column in gaps.items():
         blank = column.to_numpy()
         near = np.flatnonzero((sizes >= 0.7 * blank.sum()) & (0.99 * sizes <= blank.sum()))
         both = np.bitwise_count(given[near] & packed(blank)).sum(axis=1)

@@ -10,7 +10,7 @@ import pandas as pd
 from strokerisk.arrays import Indices
 from strokerisk.cohort.codebook import Codebook, matching
 from strokerisk.errors import InputError, counted, first_few, naming
-from strokerisk.names import alternatives, name_key
+from strokerisk.names import alternatives, lists_people, name_key
 from strokerisk.reading.cells import as_numbers, refuse_rows
 from strokerisk.reading.dates import times
 from strokerisk.reading.table import Table
@@ -116,7 +116,7 @@ def names_people(table: Table, name: str, id_column: str | None) -> bool:
 
 def exclusion_text(rule: dict[str, Any], identifying: list[str]) -> str:
     """The rule in words. These are shared, so values that point to people are left out."""
-    if "values" in rule and set(alternatives(rule)) & set(identifying):
+    if lists_people(rule, identifying):
         return f"listed by {' or '.join(alternatives(rule))}"
     tests = [f"is {first_few(rule['values'])}"] if "values" in rule else []
     tests += [f"is {side} {rule[side]}" for side in ("below", "above") if side in rule]

@@ -55,8 +55,9 @@ def _errors(truth: Floats, filled: Floats) -> Floats:
     def mean(values: Floats) -> Floats:
         return np.einsum("ij,ij->j", share, values)
 
+    varies = np.fmax.reduce(truth) > np.fmin.reduce(truth)
     truth, filled = np.where(seen, truth, 0), np.where(seen, filled, 0)
     error = filled - truth
     spread, kept = (mean((each - mean(each)) ** 2) for each in (truth, filled))
-    variance = kept / np.where(spread < 1e-20, np.nan, spread)
+    variance = kept / np.where(varies, spread, np.nan)
     return np.array([mean(error**2) ** 0.5, mean(np.abs(error)), mean(error), variance])

@@ -29,11 +29,7 @@ class RegressionImputer(Imputer):
 
 
 class LogisticImputer(Imputer):
-    """Fills a two-valued feature with its expectation under a logistic regression on all the
-    others.
-
-    Any other feature gets its mean.
-    """
+    """Fills a two-valued feature from a logistic regression on the rest; any other, by its mean."""
 
     def _learn(self, X: Floats) -> None:
         Z, missing = self._standardised(X)

@@ -47,9 +47,7 @@ def log_loss(y: Outcome, log_odds: Floats) -> float:
 
 
 def agreement(y: Outcome, risk: Floats) -> dict[str, float]:
-    """The Brier score, the calibration slope, and observed over expected cases. All
-    are weighted.
-    """
+    """The weighted Brier score, calibration slope, and observed over expected cases."""
     slope = calibrate(y, logit(risk.clip(1e-12, 1 - 1e-12)), rising=False).slope
     return {
         "brier": float(np.average((y["case"] - risk) ** 2, weights=y["weight"])),

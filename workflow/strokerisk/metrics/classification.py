@@ -6,9 +6,7 @@ from strokerisk.arrays import Floats, Outcome
 
 
 def youden_threshold(y: Outcome, score: Floats) -> float:
-    """The cut that gives the highest weighted sensitivity + specificity, calling higher scores
-    cases.
-    """
+    """The cut with the highest weighted sensitivity + specificity. Scores above it are cases."""
     values, position = np.unique(score, return_inverse=True)
     cases, others = (np.bincount(position, y["weight"] * kind) for kind in (y["case"], ~y["case"]))
     best = np.cumsum(others / others.sum() - cases / cases.sum()).round(12).argmax()

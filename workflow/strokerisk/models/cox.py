@@ -36,19 +36,22 @@ class HazardModel(LinearModel):
         problem, solutions = PenalisedProblem(Design.of(X), loss), []
         for ridge in (setting.get("ridge", self.ridge) for setting in grid):
             require_positive(ridge=ridge, or_zero=True)
-            if ridge:
-                solutions.append(problem.solve(0, ridge))
-                continue
-            # Where a coefficient is running off to infinity, even a trace of ridge holds it back.
-            held, free = problem.solve(0, 1e-5), problem.solve(0, 1e-9)
-            diverges = (np.abs(free.coef - held.coef) * X.std(axis=0)).max() > 0.05
-            solutions.append(free._replace(degenerate=diverges or not free.converged))
+            solutions.append(problem.solve(0, ridge) if ridge else _unpenalised(X, loss))
         return solutions
 
 
+def _unpenalised(X: Floats, loss: Loss) -> Solution:
+    """A column that others determine gets no weight, since nothing would settle it."""
+    used = np.isin(np.arange(X.shape[1]), independent_columns(X))
+    problem = PenalisedProblem(Design.of(X * used), loss)
+    # Where a coefficient is running off to infinity, even a trace of ridge holds it back.
+    held, free = problem.solve(0, 1e-5), problem.solve(0, 1e-9)
+    diverges = (np.abs(free.coef - held.coef) * X.std(axis=0)).max() > 0.05
+    return free._replace(degenerate=diverges or not free.converged)
+
+
 class CoxModel(HazardModel):
-    """Cox's model. lifelines makes the fit, with Efron's ties; tuning, and its start, use
-    Breslow's.
+    """Cox's model. lifelines makes the fit, with Efron's ties; tuning uses Breslow's.
 
     Follow-up is cut at the horizon, a competing event counts as censoring, and no one is weighted.
     """
@@ -57,8 +60,9 @@ class CoxModel(HazardModel):
         require_positive(ridge=self.ridge, or_zero=True)
         cases_and_non_cases(y)
         used = np.flatnonzero(np.ptp(X, axis=0)) if self.ridge else independent_columns(X)
+        # From our own solution with Breslow's ties, lifelines needs only a step or two.
         near = self.fit_grid(X[:, used], y, [{}])[0] if len(used) else None
-        start = None if near is None or near.degenerate else near.coef
+        start = None if near is None or near.degenerate or not near.converged else near.coef
         fitter, converged = fit_lifelines(X[:, used], y, self.ridge, start=start)
         coef, objective = np.zeros(X.shape[1]), np.nan
         if fitter is not None:

@@ -37,10 +37,8 @@ class RankingMCR(LinearModel):
         problem = RankedRegressionProblem(rows, known["weight"], hazard_values(y))
         centre, solutions, start = rows.mean(axis=0), [], None
         for setting in grid:
-            alpha, problem.regression = (
-                setting.get("alpha", self.alpha),
-                setting.get("regression", self.regression),
-            )
+            alpha = setting.get("alpha", self.alpha)
+            problem.regression = setting.get("regression", self.regression)
             require_positive(alpha=alpha, regression=problem.regression)
             solution = problem.solve(alpha, start)
             start = solution.coef

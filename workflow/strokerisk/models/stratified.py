@@ -56,12 +56,11 @@ class StratifiedCoxModel(HazardModel):
         levels, strata = strata_of(names)
         if not features.size:
             features = np.zeros((len(X), 1))
-        fits = []
-        for solution in self._ridge_path(features, CoxLoss(y, strata=strata), grid):
-            hazard, coef = (
-                np.exp(features @ solution.coef),
-                solution.coef[: X.shape[1] - names.shape[1]],
-            )
+        # Only differences within a stratum bear on the coefficients.
+        within, fits = features - features[np.unique(strata, return_index=True)[1][strata]], []
+        for solution in self._ridge_path(within, CoxLoss(y, strata=strata), grid):
+            hazard = np.exp(features @ solution.coef)
+            coef = solution.coef[: X.shape[1] - names.shape[1]]
             members = [strata == stratum for stratum in range(len(levels))] + [strata >= 0]
             baselines = Baselines(
                 levels, np.log([_breslow(y[rows], hazard[rows]) for rows in members])

@@ -110,7 +110,7 @@ class RecommendedModel(Estimator):
 
 
 def fold_count(cases: int) -> int:
-    """Ten, until the cases are so many that leaving out more of them changes no choice."""
+    """Ten, and fewer with thousands of cases, where the folds' fits hardly differ."""
     return int(np.clip(15_000 // cases, 3, 10))
 
 
@@ -144,10 +144,8 @@ def weigh(scores: Floats, y: Outcome) -> tuple[Floats, Floats]:
     """Each member's score is first put on the log-odds scale, so that their weights compare."""
     slopes = np.array([calibrate(y, score).slope for score in scores])
     odds, prior = slopes[:, None] * scores, np.array([member.prior for member in MEMBERS.values()])
-    prior, weight = (
-        prior / prior.sum(),
-        y["weight"] / y["weight"].sum() * np.count_nonzero(y["weight"]),
-    )
+    prior = prior / prior.sum()
+    weight = y["weight"] / y["weight"].sum() * np.count_nonzero(y["weight"])
 
     def objective(values: Floats) -> tuple[float, Floats]:
         f, away = values[0] + values[1:] @ odds, values[1:] - prior
@@ -155,12 +153,9 @@ def weigh(scores: Floats, y: Outcome) -> tuple[Floats, Floats]:
         loss = weight.sum() * log_loss(y, f) + SHRINKAGE / 2 * away @ away
         return loss, np.append(slope.sum(), odds @ slope + SHRINKAGE * away)
 
-    start, bounds = (
-        np.append(calibrate(y, prior @ odds).intercept, prior),
-        [(None, None)] + [(0, None)] * len(prior),
-    )
+    start = np.append(calibrate(y, prior @ odds).intercept, prior)
+    bounds = [(None, None)] + [(0, None)] * len(prior)
     options = {"ftol": 1e-14, "gtol": 1e-7}
-    weights = minimize(objective, start, jac=True, bounds=bounds, options=options).x[1:] * (
-        slopes > 0
-    )
+    weights = minimize(objective, start, jac=True, bounds=bounds, options=options).x[1:]
+    weights *= slopes > 0
     return weights * slopes, weights / (weights.sum() or 1)

@@ -9,9 +9,7 @@ from strokerisk.recommended.terms import Terms
 
 
 class Stack(NamedTuple):
-    """The linear models all add up to one ``coef`` on the terms. The trees take the
-    tamed features.
-    """
+    """The linear models add up to one ``coef`` on the terms. The trees take tamed features."""
 
     terms: Terms
     coef: Floats

@@ -27,8 +27,8 @@ _ANALYSES = {
     "clinical": (
         "The recommended model stacked penalised Cox and logistic models, spline models, the "
         "paper's models and gradient boosting, with non-negative weights learnt from out-of-fold "
-        "scores in ten folds of its own. Absolute risks came from a weighted logistic regression "
-        "on out-of-fold scores. No class was oversampled. Curves have bootstrap bands."
+        "scores in three to ten folds of its own. Absolute risks came from a weighted logistic "
+        "regression on out-of-fold scores. No class was oversampled. Curves have bootstrap bands."
     ),
     "external": (
         "A frozen model from another study was applied without refitting, with bootstrap intervals."

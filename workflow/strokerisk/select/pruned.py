@@ -29,7 +29,5 @@ class PrunedSelector(Selector):
             ranking[np.isin(ranking, kept)]
             for ranking, kept in zip(rankings, survivors, strict=True)
         )
-        self.selected_, self.candidates_ = (
-            self.ranking_,
-            Candidates(self.ranking_, by_fold, nested=True),
-        )
+        self.selected_ = self.ranking_
+        self.candidates_ = Candidates(self.ranking_, by_fold, nested=True)

@@ -53,7 +53,7 @@ class _Basis:
 
     def precondition(self, residual: Floats, barred: Floats) -> tuple[Floats, Floats]:
         """Solve with all the rows' Gram matrix, less the barred direction; and that
-        norm, squared.
+        squared norm.
         """
         own, pulled = barred.swapaxes(0, 1)
         residual -= own * row_dots(own, residual)[:, None]

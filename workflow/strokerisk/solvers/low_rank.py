@@ -18,9 +18,7 @@ _SPARE = 10  # directions followed beyond those in use
 
 
 class Factors(NamedTuple):
-    """A row is ``offset`` + ``loadings``·u, plus noise of the given variance, with u standard
-    normal.
-    """
+    """A row is ``offset`` + ``loadings``·u, with u standard normal, plus noise of this variance."""
 
     loadings: Floats
     noise: float
@@ -128,15 +126,10 @@ def _thresholding_iterates(Z: Floats, gaps: Mask, seed: int) -> Iterator[tuple[F
         fitted = (scores[:, :rank] * (kept / values[:rank])) @ vectors.T
         fitted += offset
         residual, column_sums = _ascend(dual, target, fitted, gaps, np.float32(step))
-        # The observed cells' means are not the matrix's, and the gap is too slight to pass the
-        # threshold.
+        # The observed cells' means differ from the matrix's, by too little to pass the threshold.
         offset = offset + (column_sums / counts).astype(np.float32)
-        yield (
-            fitted,
-            Factors(
-                vectors * kept.astype(float) / len(Z) ** 0.5, max(residual / seen, 1e-6), offset
-            ),
-        )
+        loadings = vectors * kept.astype(float) / len(Z) ** 0.5
+        yield fitted, Factors(loadings, max(residual / seen, 1e-6), offset)
 
 
 def project(factors: Factors, Z: Floats, missing: Mask, hide_each: bool = False) -> Floats:
@@ -168,9 +161,7 @@ def _solve_rows(
 
 @kernel
 def _refill(filled: Floats, fitted: Floats, gaps: Mask) -> tuple[float, float]:
-    """Copy the fit into the gaps. Returns the squared change there, and the squared error
-    elsewhere.
-    """
+    """Copy the fit into the gaps. Returns the squared change there, and the error elsewhere."""
     change, error = np.zeros(filled.shape[1]), np.zeros(filled.shape[1])  # by column, to vectorise
     for i in range(len(filled)):
         for j in range(filled.shape[1]):
@@ -185,9 +176,7 @@ def _refill(filled: Floats, fitted: Floats, gaps: Mask) -> tuple[float, float]:
 def _ascend(
     dual: Floats, target: Floats, fitted: Floats, gaps: Mask, step: np.float32
 ) -> tuple[float, Floats]:
-    """Add a step of the observed cells' residual to ``dual``. Returns its squares' and columns'
-    sums.
-    """
+    """Add a step of the observed residual to ``dual``. Returns its squares' and columns' sums."""
     error, column_sums = np.zeros(dual.shape[1]), np.zeros(dual.shape[1], np.float32)
     for i in range(len(dual)):
         for j in range(dual.shape[1]):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from strokerisk.arrays import Floats
+from strokerisk.arrays import Floats, spread_or_one
 from strokerisk.select.given import GivenSelector
 from strokerisk.steps.build import Step
 from strokerisk.steps.fit import Fit, fit_split
@@ -26,7 +26,7 @@ class CoxSVM(NamedTuple):
 def fit_cox_svm(step: Step, training: Training, hazards: dict[str, Floats]) -> CoxSVM:
     """``hazards`` must be out of fold, or the SVM would trust the visit that overfits the most."""
     X = np.column_stack(list(hazards.values()))
-    mean, scale = X.mean(axis=0), np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1)
+    mean, scale = X.mean(axis=0), spread_or_one(X)
     stacked = training._replace(X=(X - mean) / scale, names=list(hazards), sources=list(hazards))
     everything = GivenSelector().fit(stacked.X, stacked.y, stacked.folds)
     return CoxSVM(list(hazards), mean, scale, fit_split(step, stacked, everything))

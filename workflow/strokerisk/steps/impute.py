@@ -3,9 +3,7 @@
 from copy import copy
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from strokerisk.arrays import Floats
+from strokerisk.arrays import Floats, spread_or_one
 from strokerisk.impute.imputer import Imputer
 from strokerisk.steps.build import Step, build
 from strokerisk.steps.split import Training
@@ -36,7 +34,6 @@ def impute_split(
     else:
         imputer = build(step, training, needed).fit(training.X)
     filled = imputer.transform(training.X)
-    # Within an inner fold, a feature that varies in the split may be constant.
-    scale = np.where(np.ptp(filled, axis=0) > 0, filled.std(axis=0), 1)
+    scale = spread_or_one(filled)
     preparation = Preparation(imputer, filled.mean(axis=0), scale)
     return preparation, training._replace(X=preparation.standardise(filled), scale=scale)

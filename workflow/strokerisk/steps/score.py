@@ -68,10 +68,8 @@ def _apply(fitted: Fitted) -> Iterator[_Applied]:
             yield _Applied(name, base, score, risk=fit.calibration.risk(score))
             continue
         if isinstance(fit, CoxSVM):
-            test, fit = (
-                fitted.tests["visit1"]._replace(X=fit.prepare(scores), names=fit.parts),
-                fit.fit,
-            )
+            test = fitted.tests["visit1"]._replace(X=fit.prepare(scores), names=fit.parts)
+            fit = fit.fit
         elif name == RECOMMENDED:
             test, calibration = base, fit.model.calibration_
         else:
