@@ -5,11 +5,16 @@ from benchmarks.runs import run
 from benchmarks.shapes import SHAPES
 
 HEADER = ["cohort", "methods", "two cores", "largest job", "its memory", "disk"]
+RECOMMENDED = {
+    "analyses": [],
+    "methods": ["recommended"],
+    "evaluation": {"scheme": "holdout", "splits": 2},
+}
 
 
 def scale(folder):
     run(SHAPES["small"].write_study(folder / "compile"), folder / "compile")
-    studies = {"`paper`": {}, "`recommended`": {"analyses": [], "methods": ["recommended"]}}
+    studies = {"`paper`": {}, "`recommended`, two splits": RECOMMENDED}
     rows = (
         _measure(folder / f"{name}{position}", SHAPES[name], label, settings)
         for position, (label, settings) in enumerate(studies.items())

@@ -14,6 +14,7 @@ with running(snakemake) as settings:
     cohort = load(snakemake.input.cohort)
     parting = {key: settings[key] for key in ("horizon", "censoring", "folds", "seed")}
     everyone = training_rows(cohort, np.ones(len(cohort.ids), bool), **parting)
+    del cohort  # a second copy of the features
     content = freeze(everyone, load(snakemake.input.recipe), settings)
     Path(snakemake.output[0]).write_text(
         json.dumps(content, allow_nan=False) + "\n", encoding="utf-8"

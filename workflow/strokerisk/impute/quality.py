@@ -43,6 +43,7 @@ def measure_quality(imputer: Imputer, X: Floats, folds: Indices) -> Quality:
             unrounded = fitted.reconstruct(rows)
             for way, filled in enumerate([fitted.nearest_levels(unrounded), unrounded]):
                 errors[way, part, :, fold] = _errors(rows / span, filled / span)
+        del fitted  # before the next is made: on wide data it outweighs the matrix
     covered = getattr(imputer, "columns", None)
     return Quality(errors, np.arange(X.shape[1]) if covered is None else covered, converged)
 

@@ -59,6 +59,17 @@ class RecommendedModel(Estimator):
         check_consistent_length(X, y)
         fewest = min(map(len, cases_and_non_cases(y)))
         folds = OutcomeFolds(min(fold_count(fewest), fewest), self.seed).assign(y)
+        self._stack(X, y, folds)
+        sample = X[np.random.default_rng(self.seed).permutation(len(X))[:2000]]
+        self.importance_ = self.stack_.contributions(sample).std(axis=0)
+        # Out-of-fold scores are centred on their fits' training rows, and the final ones are not.
+        intercept, slope = calibrate(y, self.out_of_fold_)
+        self.calibration_ = Calibration(intercept - slope * self.stack_.scores(X).mean(), slope)
+        self._warn_unless_converged()
+        return self
+
+    def _stack(self, X: Floats, y: Outcome, folds: Indices) -> None:
+        """Tune the members, weigh them, and refit those that count."""
         terms = learn_terms(X)
         inputs = Inputs(terms, X, y, self.seed)
         paths = [_out_of_fold(member, inputs, folds) for member in MEMBERS.values()]
@@ -87,13 +98,6 @@ class RecommendedModel(Estimator):
                 tree_weights.append(weight)
         self.stack_ = Stack(terms, coef, trees, np.array(tree_weights))
         self.shares_ = dict(zip(MEMBERS, choice.shares, strict=True))
-        sample = X[np.random.default_rng(self.seed).permutation(len(X))[:2000]]
-        self.importance_ = self.stack_.contributions(sample).std(axis=0)
-        # Out-of-fold scores are centred on their fits' training rows, and the final ones are not.
-        intercept, slope = calibrate(y, self.out_of_fold_)
-        self.calibration_ = Calibration(intercept - slope * self.stack_.scores(X).mean(), slope)
-        self._warn_unless_converged()
-        return self
 
     def decision_function(self, X: ArrayLike) -> Floats:
         rows = self._new_rows(X, ensure_all_finite="allow-nan")

@@ -28,14 +28,17 @@ class Stack(NamedTuple):
 
     def contributions(self, X: Floats) -> Floats:
         """What each feature adds to each person's score; the trees' part is by Shapley values."""
-        added = np.zeros(X.shape[::-1])
-        np.add.at(added, self.terms.feature_of, (self.terms.apply(X) * self.coef).T)
-        for weight, booster in self._boosters():
-            added += (
-                weight
-                * booster.predict(self.terms.tamed(X), pred_contrib=True, num_threads=1)[:, :-1].T
+        boosters, added = self._boosters(), np.zeros(X.shape)
+        for rows in in_parts(X.shape):
+            np.add.at(
+                added[rows].T, self.terms.feature_of, (self.terms.apply(X[rows]) * self.coef).T
             )
-        return added.T
+            tamed = self.terms.tamed(X[rows])
+            for weight, booster in boosters:
+                added[rows] += (
+                    weight * booster.predict(tamed, pred_contrib=True, num_threads=1)[:, :-1]
+                )
+        return added
 
     def _boosters(self) -> list[tuple[float, Any]]:
         from lightgbm import Booster
