@@ -72,6 +72,8 @@ def _mcr(X, y):
             )
             if run := next((run for run in runs if excess(*run()) < 1e-6), None):
                 results.append((timed(run)[0], excess(*run())))
+        if not results:  # it never came that close
+            continue
         theirs, reached = min(results)
         yield Row(work, peer, ours, theirs, target, f"its objective is {reached:+.0e} from cvxpy's")
 

@@ -59,8 +59,10 @@ def _path(sample, loss):
     return penalties, [problem.solve(penalty) for penalty in penalties]
 
 
-def _excess(theirs, solutions):
-    excess = np.divide(theirs, [solution.objective for solution in solutions[: len(theirs)]]) - 1
+def _excess(objective, theirs, ours, penalties):
+    """Each of their fits, and of ours, is the arguments of ``objective`` before the penalty."""
+    pairs = zip(theirs, ours, penalties, strict=False)  # Coxnet may end its path early
+    excess = np.array([objective(*a, l1) / objective(*b, l1) - 1 for a, b, l1 in pairs])
     return f"its objective is {excess.min():+.0e} to {excess.max():+.0e} from ours"
 
 
@@ -99,11 +101,9 @@ def l1_logistic(sample):
         ("liblinear", 10, timed(lambda: [liblinear(X, y, penalty) for penalty in penalties])),
         ("adelie", 2, _adelie(X, y, penalties, "logistic")),
     ]:
-        reached = [
-            plain.logistic_objective(X, y, *fit, l1)
-            for fit, l1 in zip(fits, penalties, strict=True)
-        ]
-        yield Row("L1 logistic path", peer, ours, theirs, target, _excess(reached, solutions))
+        own = [(each.coef, each.intercept) for each in solutions]
+        accuracy = _excess(partial(plain.logistic_objective, X, y), fits, own, penalties)
+        yield Row("L1 logistic path", peer, ours, theirs, target, accuracy)
 
 
 def l1_cox(sample):
@@ -114,8 +114,9 @@ def l1_cox(sample):
         "Coxnet": timed(lambda: coxnet(X, y, penalties)),
         "adelie": (seconds, [coef for coef, _ in fits]),
     }.items():
-        reached = [plain.cox_objective(X, y, *fit) for fit in zip(path, penalties, strict=False)]
-        yield Row("L1 Cox path", peer, ours, theirs, 2, _excess(reached, solutions))
+        own = [[each.coef] for each in solutions]
+        accuracy = _excess(partial(plain.cox_objective, X, y), zip(path), own, penalties)
+        yield Row("L1 Cox path", peer, ours, theirs, 2, accuracy)
 
 
 def linear_svc(X, y):

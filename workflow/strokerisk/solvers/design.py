@@ -100,7 +100,7 @@ def moved(scores: Floats, columns: Floats, chosen: Indices, step: Floats) -> Flo
 def gram(columns: Floats, chosen: Indices, weight: Floats, held: int) -> Floats:
     """The rows from ``held`` on of ``columns[chosen]``·diag(``weight``)·``columns[chosen]``ᵀ."""
     root, rows = np.sqrt(weight, dtype=np.float32), np.zeros((len(chosen) - held, len(chosen)))
-    size = max(2**17 // len(chosen), len(chosen) - held, 256)
+    size = max(2**19 // len(chosen), len(chosen) - held, 256)
     for start in range(0, len(root), size):
         part = _scaled(columns, chosen, root[start : start + size], start)
         rows += part[held:] @ part.T

@@ -54,15 +54,20 @@ class LogisticLoss:
         self._case_weight = self._weight * _spread_over(rows, y["case"])
 
     def at(self, scores: Floats) -> Point:
-        f = scores + self.offset
-        held = np.minimum(f, 600)
-        odds = np.exp(held)
-        softplus = np.log1p(odds) + (f - held)
-        value = self._weight @ softplus - self._case_weight @ f
-        return Point(value, *_logistic_derivatives(odds, self._weight, self._case_weight), odds)
+        odds, linear = _log_odds(scores, self.offset, self._weight, self._case_weight)
+        slope, bend = _logistic_derivatives(np.exp(odds, out=odds), self._weight, self._case_weight)
+        return Point(self._weight @ np.log(1 + odds) + linear, slope, bend, odds)
 
     def means(self, columns: Floats, chosen: Indices, point: Point) -> Floats:
         return np.empty((len(chosen), 0), np.float32)
+
+
+@kernel
+def _log_odds(scores: Floats, offset: float, weight: Floats, cases: Floats) -> tuple[Floats, float]:
+    """Within what exp can take; and the part of the loss that is linear in them, or past that."""
+    f = scores + offset
+    held = np.minimum(f, 600)
+    return held, weight @ (f - held) - cases @ f
 
 
 @kernel

@@ -49,7 +49,7 @@ class PenalisedProblem:
         columns, used, centre, unit = self._design
         # A bolder form of Tibshirani's strong rule guesses which columns will enter. The loop adds
         # any that it missed.
-        self._admit(l1 - max(self._last_l1 - l1, 0) / 3)
+        self._admit(l1 - max(self._last_l1 - l1, 0) / 1.5)
         while True:
             objective, worst = self._descend(l1, ridge)
             waiting = self._waiting
@@ -84,7 +84,7 @@ class PenalisedProblem:
             if (worst := _violation(coef, gradient, *penalties)) <= TOLERANCE:
                 break
             # A fresh Hessian, once two steps with this one have gained little.
-            if worst > history[-2] * 0.4 and isinstance(curvature, Dense):
+            if worst > history[-2] / 8 and isinstance(curvature, Dense):
                 self._curvature, history = None, [np.inf] * 2
                 curvature = self._estimate(chosen, l1)
             history.append(worst)
