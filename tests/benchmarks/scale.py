@@ -5,19 +5,13 @@ from benchmarks.runs import run
 from benchmarks.shapes import SHAPES
 
 HEADER = ["cohort", "methods", "two cores", "largest job", "its memory", "disk"]
-RECOMMENDED = {
-    "analyses": [],
-    "methods": ["recommended"],
-    "evaluation": {"scheme": "holdout", "splits": 2},
-}
 
 
 def scale(folder):
     run(SHAPES["small"].write_study(folder / "compile"), folder / "compile")
-    studies = {"`paper`": {}, "`recommended`, two splits": RECOMMENDED}
     rows = (
-        _measure(folder / f"{name}{position}", SHAPES[name], label, settings)
-        for position, (label, settings) in enumerate(studies.items())
+        _measure(folder / name / str(len(methods)), SHAPES[name], methods)
+        for methods in ([], ["recommended"])
         for name in ("usual", "people", "features")
     )
     print_table(HEADER, rows)
@@ -25,15 +19,21 @@ def scale(folder):
 
 def biobank(folder):
     methods = ["median+cm+mcr", "recommended"]
-    settings = {"analyses": [], "methods": methods, "evaluation": {}}
-    label = ", ".join(f"`{method}`" for method in methods)
-    print_table(HEADER, [_measure(folder / "biobank", SHAPES["biobank"], label, settings)])
+    print_table(HEADER, [_measure(folder / "biobank", SHAPES["biobank"], methods)])
 
 
-def _measure(folder, shape, label, settings):
-    """Memory and disk are also given in feature matrices, at 8 bytes a cell."""
-    done = run(shape.write_study(folder, **settings), folder)
-    matrix = 8 * shape.people * shape.features
-    rule, memory = done.largest
+def _measure(folder, shape, methods):
+    """Some methods on two 9:1 splits, one for each core; or without any, the whole ``paper``.
+
+    Memory and disk are also given in feature matrices, at 8 bytes a cell.
+    """
+    settings = {
+        "analyses": [],
+        "methods": methods,
+        "evaluation": {"scheme": "holdout", "splits": 2},
+    }
+    done = run(shape.write_study(folder, **settings if methods else {}), folder)
+    (rule, memory), matrix = done.largest, 8 * shape.people * shape.features
+    label = ", ".join(f"`{name}`" for name in methods or ["paper"])
     sizes = (f"{size / 1e9:.2f} GB, {size / matrix:.1f}×" for size in (memory, done.disk))
     return [shape, label, duration(done.seconds), f"`{rule}`", *sizes]

@@ -60,10 +60,11 @@ class CoxModel(HazardModel):
         require_positive(ridge=self.ridge, or_zero=True)
         cases_and_non_cases(y)
         used = np.flatnonzero(np.ptp(X, axis=0)) if self.ridge else independent_columns(X)
+        varying = X if len(used) == X.shape[1] else X[:, used]  # lifelines makes copies enough
         # From our own solution with Breslow's ties, lifelines needs only a step or two.
-        near = self.fit_grid(X[:, used], y, [{}])[0] if len(used) else None
+        near = self.fit_grid(varying, y, [{}])[0] if len(used) else None
         start = None if near is None or near.degenerate or not near.converged else near.coef
-        fitter, converged = fit_lifelines(X[:, used], y, self.ridge, start=start)
+        fitter, converged = fit_lifelines(varying, y, self.ridge, start=start)
         coef, objective = np.zeros(X.shape[1]), np.nan
         if fitter is not None:
             coef[used], objective = fitter.params_.to_numpy(), -fitter.log_likelihood_ / len(y)
@@ -113,5 +114,8 @@ def fit_lifelines(
 def lifelines_table(X: Floats, y: Outcome, strata: Indices | None = None) -> Any:
     import pandas as pd
 
-    table = pd.DataFrame(X).add_prefix("x").assign(time=y["followup"], event=y["case"])
-    return table if strata is None else table.assign(stratum=strata)
+    table = pd.DataFrame(X, columns=[f"x{j}" for j in range(X.shape[1])], copy=False)
+    table["time"], table["event"] = y["followup"], y["case"]
+    if strata is not None:
+        table["stratum"] = strata
+    return table

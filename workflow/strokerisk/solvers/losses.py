@@ -67,7 +67,7 @@ def _log_odds(scores: Floats, offset: float, weight: Floats, cases: Floats) -> t
     """Within what exp can take; and the part of the loss that is linear in them, or past that."""
     f = scores + offset
     held = np.minimum(f, 600)
-    return held, weight @ (f - held) - cases @ f
+    return held, np.dot(weight, f - held) - np.dot(cases, f)
 
 
 @kernel
