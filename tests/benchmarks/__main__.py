@@ -19,7 +19,8 @@ REPORTS = [
     survey.estimators,
     survey.commands,
     whole.whole,
-    scale.scale,
+    scale.scale_paper,
+    scale.scale_recommended,
     scale.biobank,
 ]
 

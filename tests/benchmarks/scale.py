@@ -7,14 +7,18 @@ from benchmarks.shapes import SHAPES
 HEADER = ["cohort", "methods", "two cores", "largest job", "its memory", "disk"]
 
 
-def scale(folder):
-    run(SHAPES["small"].write_study(folder / "compile"), folder / "compile")
-    rows = (
-        _measure(folder / name / str(len(methods)), SHAPES[name], methods)
-        for methods in ([], ["recommended"])
-        for name in ("usual", "people", "features")
-    )
-    print_table(HEADER, rows)
+def scale_paper(folder):
+    _tenfold(folder / "paper", [])
+
+
+def scale_recommended(folder):
+    _tenfold(folder / "recommended", ["recommended"])
+
+
+def _tenfold(folder, methods):
+    _measure(folder / "compile", SHAPES["small"], methods)
+    names = ["usual", "people", "features"]
+    print_table(HEADER, (_measure(folder / name, SHAPES[name], methods) for name in names))
 
 
 def biobank(folder):

@@ -34,17 +34,22 @@ def test_a_ridge_on_more_features_than_a_hessian_is_kept_for_is_scikit_learns():
         assert ours.intercept == pytest.approx(peer.intercept_[0], abs=1e-4)
 
 
-@pytest.mark.parametrize(("people", "features"), [(120, 600), (20_000, 12)])
-def test_single_precision_leaves_the_optimality_conditions_met_in_double(people, features):
+@pytest.mark.parametrize(
+    ("people", "features", "ridge_ratio"), [(120, 600, 0), (20_000, 12, 0), (300, 2500, 1)]
+)
+def test_single_precision_leaves_the_optimality_conditions_met_in_double(
+    people, features, ridge_ratio
+):
     X, y = arrays(people=people, features=features)
     X = X * np.geomspace(0.3, 3, features) + 1e4
     problem = PenalisedProblem(Design.of(X), LogisticLoss(y))
     for l1 in problem.largest_l1 * np.geomspace(0.9, 0.01, 12):
-        fit = problem.solve(l1)
+        fit = problem.solve(l1, ridge := ridge_ratio * l1)
         chance = 1 / (1 + np.exp(-fit.scores(X)))
         gradient = (y["weight"] * (chance - y["case"])) @ (X - X.mean(axis=0)) / y["weight"].sum()
+        gradient += ridge * fit.coef
         excess = np.where(fit.coef, abs(gradient + l1 * np.sign(fit.coef)), abs(gradient) - l1)
         assert fit.converged
         assert (excess / X.std(axis=0)).max() < 1.5e-7
         reached = plain.logistic_objective(X, y, fit.coef, fit.intercept, l1)
-        assert fit.objective == pytest.approx(reached, rel=1e-7)
+        assert fit.objective == pytest.approx(reached + ridge / 2 * fit.coef @ fit.coef, rel=1e-7)

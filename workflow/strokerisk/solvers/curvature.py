@@ -43,7 +43,7 @@ class Dense:
 
 
 class Limited:
-    """L-BFGS, for a ridge on more columns than a Hessian is worth."""
+    """L-BFGS, for more columns than a Hessian is worth. It needs a ridge to converge briskly."""
 
     def __init__(self, point: Point) -> None:
         self._bend = point.bend.sum()
@@ -60,17 +60,32 @@ class Limited:
     def step(
         self, gradient: Floats, coef: Floats, l1: Floats, ridge: Floats, tolerance: float
     ) -> Floats:
-        secants = [(step, change + ridge * step) for step, change in self._secants]
-        direction, shares, scale = -(gradient + ridge * coef), [], 1 / (self._bend + ridge)
-        for step, change in reversed(secants):
-            shares.append(step @ direction / (step @ change))
-            direction -= shares[-1] * change
-        for step, change in secants[-1:]:
-            scale *= step @ change / (change @ (scale * change))
-        direction *= scale
-        for step, change in secants:
-            direction += (shares.pop() - change @ direction / (step @ change)) * step
-        return direction
+        """On the coefficients that are free to move, none of which may change its sign."""
+        sign = np.where(coef, np.sign(coef), -np.sign(gradient))
+        free = (coef != 0) | (np.abs(gradient) > l1)
+        pull = -(gradient + ridge * coef + l1 * sign) * free
+
+        def clipped(step: Floats) -> Floats:
+            return np.where(l1 * sign * (coef + step) < 0, -coef, step)
+
+        secants = [(step * free, (change + ridge * step) * free) for step, change in self._secants]
+        scale = 1 / (self._bend + ridge)
+        step = clipped(_two_loops([(s, y) for s, y in secants if s @ y > 0], scale, pull))
+        return step if step @ pull > 0 else clipped(scale * pull)
+
+
+def _two_loops(secants: list[tuple[Floats, Floats]], scale: Floats, pull: Floats) -> Floats:
+    """Apply the inverse Hessian that the secants make of a diagonal ``scale``."""
+    direction, shares = pull.copy(), []
+    for step, change in reversed(secants):
+        shares.append(step @ direction / (step @ change))
+        direction -= shares[-1] * change
+    for step, change in secants[-1:]:
+        scale = scale * (step @ change) / (change @ (scale * change))
+    direction *= scale
+    for step, change in secants:
+        direction += (shares.pop() - change @ direction / (step @ change)) * step
+    return direction
 
 
 @kernel

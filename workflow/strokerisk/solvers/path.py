@@ -11,7 +11,7 @@ from strokerisk.solvers.solution import Solution
 
 TOLERANCE = 1e-7
 MAX_STEPS = 1000
-_MOST_DENSE = 500
+_MOST_DENSE = 640
 
 
 class PenalisedProblem:
@@ -49,7 +49,7 @@ class PenalisedProblem:
         columns, used, centre, unit = self._design
         # A bolder form of Tibshirani's strong rule guesses which columns will enter. The loop adds
         # any that it missed.
-        self._admit(l1 - max(self._last_l1 - l1, 0) / 1.5)
+        self._admit(np.clip(l1 - (self._last_l1 - l1) / 1.5, 0.8 * l1, l1))
         while True:
             objective, worst = self._descend(l1, ridge)
             waiting = self._waiting
@@ -76,7 +76,7 @@ class PenalisedProblem:
         chosen, unit = self._design.used[working], self._design.unit[working]
         coef, gradient = self._coef[working], self._gradient[working]
         penalties = l1 * unit, ridge * unit**2
-        curvature = self._estimate(chosen, l1)
+        curvature = self._estimate(chosen, ridge)
         curvature.learn(coef - self._earlier[0][working], gradient - self._earlier[1][working])
         self._earlier = self._coef.copy(), self._gradient.copy()
         objective, history = self._point.value + _penalty(coef, *penalties), [np.inf] * 2
@@ -86,7 +86,7 @@ class PenalisedProblem:
             # A fresh Hessian, once two steps with this one have gained little.
             if worst > history[-2] / 8 and isinstance(curvature, Dense):
                 self._curvature, history = None, [np.inf] * 2
-                curvature = self._estimate(chosen, l1)
+                curvature = self._estimate(chosen, ridge)
             history.append(worst)
             step = curvature.step(gradient, coef, *penalties, worst / 10)
             for _ in range(60):
@@ -101,9 +101,9 @@ class PenalisedProblem:
         self._coef[working], self._gradient[working] = coef, gradient
         return float(objective), worst
 
-    def _estimate(self, chosen: Indices, l1: float) -> Dense | Limited:
+    def _estimate(self, chosen: Indices, ridge: float) -> Dense | Limited:
         """The curvature by the working columns: the one in hand, if it is of the right kind."""
-        dense = l1 > 0 or len(chosen) <= _MOST_DENSE
+        dense = not ridge or len(chosen) <= _MOST_DENSE
         if self._curvature is None or dense != isinstance(self._curvature, Dense):
             columns, point = self._design.columns, self._point
             self._curvature = Dense(columns, self._loss, point) if dense else Limited(point)
