@@ -5,6 +5,7 @@ import errno
 import gc
 import json
 import logging
+import os
 import resource
 import sys
 import time
@@ -19,7 +20,7 @@ from strokerisk.errors import InputError
 Result = TypeVar("Result")
 log = logging.getLogger("strokerisk")
 _MISTAKE, _USED = "Error: ", "Used: "
-_PROGRESS = SimpleNamespace(name="")
+_JOB = SimpleNamespace(name="", peaks={})
 
 
 @contextmanager
@@ -34,7 +35,7 @@ def running(job: Any) -> Iterator[dict[str, Any]]:
     log.setLevel(logging.INFO)
     started = time.monotonic() - time.process_time()  # imports have taken that long already
     spare_the_collector()
-    _PROGRESS.name = str(job.log[0]).partition("/logs/")[2].removesuffix(".log")
+    _JOB.name = str(job.log[0]).partition("/logs/")[2].removesuffix(".log")
     try:
         yield job.params.job["settings"]
     except InputError as error:
@@ -48,12 +49,14 @@ def running(job: Any) -> Iterator[dict[str, Any]]:
         log.exception("The job failed.")
         raise
     seconds = time.monotonic() - started
-    peak = max(
-        resource.getrusage(who).ru_maxrss
-        for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
-    )
-    megabytes = peak / (1e6 if sys.platform == "darwin" else 1e3)
+    megabytes = sum((_JOB.peaks | _peak()).values())
     log.info("%s%s", _USED, json.dumps({"seconds": round(seconds, 1), "peak_mb": round(megabytes)}))
+
+
+def _peak() -> dict[int, float]:
+    """The most megabytes that this process has held, under its id."""
+    held = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return {os.getpid(): held / (1e6 if sys.platform == "darwin" else 1e3)}
 
 
 def spare_the_collector() -> None:
@@ -96,17 +99,20 @@ def for_each_split(
     calls = (delayed(_on_file)(work, *each) for each in zip(trainings, *arguments, strict=False))
     # Without max_nbytes=None, joblib would pass large arrays through a temporary folder.
     with parallel_config("loky", inner_max_num_threads=1, max_nbytes=None):
-        for result in Parallel(threads, return_as="generator", batch_size=1)(calls):
+        for result, peak in Parallel(threads, return_as="generator", batch_size=1)(calls):
             results.append(result)
+            _JOB.peaks |= peak
             if (elapsed := time.monotonic() - started) > 3 * len(results):
                 print(
-                    f"{_PROGRESS.name}: {len(results)} of the splits done, in {elapsed:.0f} s",
+                    f"{_JOB.name}: {len(results)} of the splits done, in {elapsed:.0f} s",
                     file=sys.stderr,
                 )
     return results
 
 
-def _on_file(work: Callable[..., Result], path: str, *arguments: Any) -> Result:
+def _on_file(
+    work: Callable[..., Result], path: str, *arguments: Any
+) -> tuple[Result, dict[int, float]]:
     from strokerisk.storage import load
 
-    return work(load(path), *arguments)
+    return work(load(path), *arguments), _peak()

@@ -92,10 +92,8 @@ def cross_validate(
     converged = True
     for fold, columns in enumerate(candidates.first(sizes[-1]).by_fold):
         held_out = folds == fold
-        chosen = X.take(columns, axis=1)
-        train, test = chosen[~held_out], chosen[held_out]
+        train, test = X[np.ix_(~held_out, columns)], X[np.ix_(held_out, columns)]
         y_train, y_test = y[~held_out], y[held_out]
-        del chosen
         for size in sizes:
             used = slice(size if candidates.nested else None)
             fits = fit_grid(train[:, used], y_train)
@@ -107,6 +105,7 @@ def cross_validate(
                     [fit.degenerate for fit in fits],
                 ]
             )
+        del train, test  # before the next fold's are made
     table = np.reshape(results, (len(candidates.by_fold), len(sizes), 3, -1))
     return Curves(sizes, table[:, :, 0], table[:, :, 1], table[:, :, 2] > 0, converged)
 

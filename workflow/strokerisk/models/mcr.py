@@ -7,7 +7,8 @@ import numpy as np
 
 from strokerisk.arrays import Floats, Outcome
 from strokerisk.errors import InputError
-from strokerisk.models.linear import LinearModel, Setting, cases_first, require_positive
+from strokerisk.models.linear import LinearModel, Setting, require_positive
+from strokerisk.outcome import cases_and_non_cases
 from strokerisk.solvers.mcr import CensoredProblem
 from strokerisk.solvers.solution import Solution
 
@@ -47,8 +48,8 @@ class MarginCensoredRegression(LinearModel):
         ]
 
     def fit_grid(self, X: Floats, y: Outcome, grid: Sequence[Setting]) -> list[Solution]:
-        X, known, _ = cases_first(X, y)
-        problem = self._problem_type()(X, known["weight"], hazard_values(y))
+        rows = np.concatenate(cases_and_non_cases(y))
+        problem = self._problem_type()(X, rows, y["weight"][rows], hazard_values(y))
         solutions = []
         for setting in grid:
             C, gamma = setting.get("C", self.C), setting.get("gamma", self.gamma)

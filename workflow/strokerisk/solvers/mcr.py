@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from strokerisk.arrays import Floats
+from strokerisk.arrays import Floats, Indices
 from strokerisk.jit import kernel
 from strokerisk.solvers.solution import Solution
 
@@ -40,11 +40,11 @@ class CensoredProblem:
 
     It stops when the duality gap is within ``TOLERANCE`` of the objective. A fit has collapsed if
     its objective is within ``COLLAPSE`` of the best with an intercept alone, and is then that
-    constant. The first ``len(z)`` rows of ``X`` are the cases.
+    constant. ``rows`` are those of ``X`` that count, the first ``len(z)`` being the cases.
     """
 
-    def __init__(self, X: Floats, weight: Floats, z: Floats) -> None:
-        self.design, self.centre, self.variance = _centred_with_ones(X)
+    def __init__(self, X: Floats, rows: Indices, weight: Floats, z: Floats) -> None:
+        self.design, self.centre, self.variance = _centred_with_ones(X, rows)
         self.weight, self.z = weight / weight.sum(), z
         self._last: tuple[Floats, Floats] | None = None
 
@@ -191,18 +191,18 @@ def _update_gram(gram: Floats, rows: Floats, held: Floats, wanted: Floats) -> No
         active += wanted[i] != 0
     if active < changed:
         gram[:], held[:], changed = 0, 0, active
-    if not changed:
-        return
-    plain, scaled = np.empty((changed, rows.shape[1])), np.empty((changed, rows.shape[1]))
-    used = 0
+    batch = min(changed, 2048), rows.shape[1]
+    plain, scaled, used = np.empty(batch), np.empty(batch), 0
     for i in range(len(held)):
         if held[i] != wanted[i]:
             for k in range(rows.shape[1]):
                 plain[used, k] = rows[i, k]
                 scaled[used, k] = (wanted[i] - held[i]) * rows[i, k]
             held[i] = wanted[i]
-            used += 1
-    gram += plain.T @ scaled
+            used, changed = used + 1, changed - 1
+            if used == len(plain) or not changed:
+                gram += plain[:used].T @ scaled[:used]
+                used = 0
 
 
 @kernel
@@ -248,18 +248,18 @@ def _best_constant(
 
 
 @kernel
-def _centred_with_ones(X: Floats) -> tuple[Floats, Floats, Floats]:
+def _centred_with_ones(X: Floats, rows: Indices) -> tuple[Floats, Floats, Floats]:
     """The design matrix, and each column's mean and variance."""
-    people, features = X.shape
+    people, features = len(rows), X.shape[1]
     centre, variance = np.zeros(features), np.zeros(features)
-    for i in range(people):
+    for row in rows:
         for k in range(features):
-            centre[k] += X[i, k]
+            centre[k] += X[row, k]
     centre /= people
     design = np.empty((people, features + 1))
-    for i in range(people):
+    for i, row in enumerate(rows):
         for k in range(features):
-            design[i, k] = X[i, k] - centre[k]
+            design[i, k] = X[row, k] - centre[k]
             variance[k] += design[i, k] ** 2
         design[i, features] = 1
     return design, centre, variance / people

@@ -3,7 +3,7 @@
 import cvxpy as cp
 import numpy as np
 
-from strokerisk.arrays import Floats
+from strokerisk.arrays import Floats, Indices
 from strokerisk.solvers.mcr import COLLAPSE
 from strokerisk.solvers.solution import Solution
 
@@ -11,8 +11,8 @@ from strokerisk.solvers.solution import Solution
 class DefinedProblem:
     """The definition that ``CensoredProblem`` is held to. It stops by Clarabel's own rule."""
 
-    def __init__(self, X: Floats, weight: Floats, z: Floats) -> None:
-        self.X, self.weight, self.z = X, weight / weight.sum(), z
+    def __init__(self, X: Floats, rows: Indices, weight: Floats, z: Floats) -> None:
+        self.X, self.weight, self.z = X[rows], weight / weight.sum(), z
 
     def solve(self, C: float, gamma: float, l1: float, margin: float) -> Solution:
         cases, v = len(self.z), self.weight
