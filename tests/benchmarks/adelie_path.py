@@ -24,6 +24,8 @@ for _ in range(8):
         family,
         lmda_path=given["penalties"],
         intercept=logistic,
+        tol=given["tolerance"].item(),
+        irls_tol=given["tolerance"].item(),
         early_exit=False,
         progress_bar=False,
     )

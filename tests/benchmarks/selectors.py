@@ -81,12 +81,12 @@ def coxnet(X, y, penalties):
     return model.fit(X, Surv.from_arrays(y["case"], y["followup"])).coef_.T
 
 
-def _adelie(X, y, penalties, family):
-    """At its default tolerance, and handed the column order that it likes best."""
+def _adelie(X, y, penalties, family, tolerance=1e-7):
+    """By default at its own tolerance. It is handed the column order that it likes best."""
     with TemporaryDirectory() as folder:
         path = Path(folder, "path.npz")
         outcome = {"case": y["case"], "weight": y["weight"], "time": y["followup"]}
-        np.savez(path, X=X, penalties=penalties, **outcome)
+        np.savez(path, X=X, penalties=penalties, tolerance=tolerance, **outcome)
         subprocess.run(
             [ADELIE, "-I", Path(__file__).with_name("adelie_path.py"), path, family], check=True
         )
@@ -100,6 +100,7 @@ def l1_logistic(sample):
     for peer, target, (theirs, fits) in [
         ("liblinear", 10, timed(lambda: [liblinear(X, y, penalty) for penalty in penalties])),
         ("adelie", 2, _adelie(X, y, penalties, "logistic")),
+        ("adelie, at 10⁻¹¹", 2, _adelie(X, y, penalties, "logistic", 1e-11)),
     ]:
         own = [(each.coef, each.intercept) for each in solutions]
         accuracy = _excess(partial(plain.logistic_objective, X, y), fits, own, penalties)
