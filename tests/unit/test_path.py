@@ -6,7 +6,7 @@ import plain
 from cohorts import arrays
 from strokerisk.solvers.design import Design
 from strokerisk.solvers.losses import CoxLoss, FineGrayLoss, LogisticLoss
-from strokerisk.solvers.path import PenalisedProblem
+from strokerisk.solvers.path import PenalisedProblem, _violation
 
 
 @pytest.mark.parametrize("loss", [LogisticLoss, CoxLoss, FineGrayLoss])
@@ -53,3 +53,8 @@ def test_single_precision_leaves_the_optimality_conditions_met_in_double(
         assert (excess / X.std(axis=0)).max() < 1.5e-7
         reached = plain.logistic_objective(X, y, fit.coef, fit.intercept, l1)
         assert fit.objective == pytest.approx(reached + ridge / 2 * fit.coef @ fit.coef, rel=1e-7)
+
+
+def test_a_gradient_that_is_not_a_number_is_not_taken_for_convergence():
+    gradient, zeros = np.array([0, np.nan, 0]), np.zeros(3)
+    assert np.isnan(_violation(zeros, gradient, zeros, zeros))

@@ -21,15 +21,14 @@ class PenalisedProblem:
     measured in that column's standard deviations.
 
     Attributes:
-        scores: everyone's, at the latest solution and up to a constant.
         largest_l1: the penalty from which every coefficient is zero.
         noise: the standard error of the gradient by a standardised column that is pure noise.
     """
 
     def __init__(self, design: Design, loss: Loss) -> None:
         self._design, self._loss = design, loss
-        self.scores = np.zeros(design.columns.shape[1])
-        self._point = loss.at(self.scores)
+        self._scores = np.zeros(design.columns.shape[1])
+        self._point = loss.at(self._scores)
         # These are by the design's columns: the constant, then the standardised features.
         self._coef = np.zeros(len(design.used))
         self._gradient = products(design.columns, design.used, self._point.slope)
@@ -90,12 +89,12 @@ class PenalisedProblem:
             history.append(worst)
             step = curvature.step(gradient, coef, *penalties, worst / 10)
             for _ in range(60):
-                scores, stepped = moved(self.scores, columns, chosen, step), coef + step
+                scores, stepped = moved(self._scores, columns, chosen, step), coef + step
                 point = self._loss.at(scores)
                 if (reached := point.value + _penalty(stepped, *penalties)) <= objective + 1e-13:
                     break
                 step = step / 2
-            coef, self.scores, self._point, objective = stepped, scores, point, reached
+            coef, self._scores, self._point, objective = stepped, scores, point, reached
             before, gradient = gradient, products(columns, chosen, point.slope)
             curvature.learn(step, gradient - before)
         self._coef[working], self._gradient[working] = coef, gradient
@@ -122,5 +121,5 @@ def _violation(coef: Floats, gradient: Floats, l1: Floats, ridge: Floats) -> flo
     worst = 0.0
     for j in range(len(coef)):
         slope = abs(gradient[j] + ridge[j] * coef[j] + l1[j] * np.sign(coef[j]))
-        worst = max(worst, slope if coef[j] else slope - l1[j])
+        worst = np.maximum(worst, slope if coef[j] else slope - l1[j])  # which keeps a NaN
     return worst
