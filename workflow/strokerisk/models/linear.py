@@ -9,15 +9,14 @@ from numpy.typing import ArrayLike
 
 from strokerisk.arrays import Floats, Indices, Outcome
 from strokerisk.errors import InputError
-from strokerisk.estimator import Estimator
-from strokerisk.metrics.discrimination import auc
+from strokerisk.estimator import Model
 from strokerisk.outcome import cases_and_non_cases
 from strokerisk.registry import Context
 
 Setting = dict[str, float]
 
 
-class LinearModel(Estimator):
+class LinearModel(Model):
     """A score X·``coef_`` + ``intercept_`` that rises with risk.
 
     ``solution_`` holds the objective and the solver's certificate. It is a ``Solution``, or for a
@@ -69,16 +68,11 @@ class LinearModel(Estimator):
         """The score again, as survival models give it: no rule calls someone a case."""
         return self.decision_function(X)
 
-    def score(self, X: ArrayLike, y: ArrayLike) -> float:
-        """The AUC."""
-        return auc(y, self.decision_function(X))
 
-
-def cases_first(X: Floats, y: Outcome) -> tuple[Floats, Outcome, int]:
+def cases_first(y: Outcome) -> tuple[Indices, int]:
     """The rows that carry weight, cases on top; and the number of cases."""
     cases, non_cases = cases_and_non_cases(y)
-    rows = np.concatenate([cases, non_cases])
-    return np.ascontiguousarray(X[rows]), y.take(rows), len(cases)
+    return np.concatenate([cases, non_cases]), len(cases)
 
 
 def require_positive(*, or_zero: bool = False, **parameters: float) -> None:

@@ -7,8 +7,7 @@ import numpy as np
 
 from strokerisk.arrays import Floats, Outcome
 from strokerisk.errors import InputError
-from strokerisk.models.linear import LinearModel, Setting, require_positive
-from strokerisk.outcome import cases_and_non_cases
+from strokerisk.models.linear import LinearModel, Setting, cases_first, require_positive
 from strokerisk.solvers.mcr import CensoredProblem
 from strokerisk.solvers.solution import Solution
 
@@ -48,16 +47,17 @@ class MarginCensoredRegression(LinearModel):
         ]
 
     def fit_grid(self, X: Floats, y: Outcome, grid: Sequence[Setting]) -> list[Solution]:
-        rows = np.concatenate(cases_and_non_cases(y))
+        rows, _ = cases_first(y)
         problem = self._problem_type()(X, rows, y["weight"][rows], hazard_values(y))
-        solutions = []
-        for setting in grid:
-            C, gamma = setting.get("C", self.C), setting.get("gamma", self.gamma)
-            C = case_ratio(y) if C is None else C
+        default = case_ratio(y) if self.C is None else self.C
+        settings = [(each.get("C", default), each.get("gamma", self.gamma)) for each in grid]
+        solutions = {}
+        # The solution moves less with gamma than with C, so this order gives the best starts.
+        for C, gamma in sorted(settings, key=lambda setting: setting[0]):
             require_positive(C=C)
             require_positive(gamma=gamma, l1=self.l1, margin=self.margin, or_zero=True)
-            solutions.append(problem.solve(*map(float, (C, gamma, self.l1, self.margin))))
-        return solutions
+            solutions[C, gamma] = problem.solve(*map(float, (C, gamma, self.l1, self.margin)))
+        return [solutions[setting] for setting in settings]
 
     def _problem_type(self) -> Any:
         if self.solver == "cvxpy":

@@ -33,14 +33,16 @@ class RankingMCR(LinearModel):
         ]
 
     def fit_grid(self, X: Floats, y: Outcome, grid: Sequence[Setting]) -> list[Solution]:
-        rows, known, _ = cases_first(X, y)
-        problem = RankedRegressionProblem(rows, known["weight"], hazard_values(y))
-        centre, solutions, start = rows.mean(axis=0), [], None
+        rows, _ = cases_first(y)
+        problem = RankedRegressionProblem(X[rows], y["weight"][rows], hazard_values(y))
+        solutions, start = [], None
         for setting in grid:
             alpha = setting.get("alpha", self.alpha)
             problem.regression = setting.get("regression", self.regression)
             require_positive(alpha=alpha, regression=problem.regression)
             solution = problem.solve(alpha, start)
             start = solution.coef
-            solutions.append(solution._replace(intercept=problem.intercept - centre @ start))
+            solutions.append(
+                solution._replace(intercept=problem.intercept - problem.centre @ start)
+            )
         return solutions

@@ -22,8 +22,8 @@ class RankingSVM(LinearModel):
         return [{"alpha": alpha} for alpha in sorted(settings["svm_alpha"], reverse=True)]
 
     def fit_grid(self, X: Floats, y: Outcome, grid: Sequence[Setting]) -> list[Solution]:
-        X, y, cases = cases_first(X, y)
-        problem = RankingProblem(X, y["weight"], cases)
+        rows, cases = cases_first(y)
+        problem = RankingProblem(X[rows], y["weight"][rows], cases)
         solutions: list[Solution] = []
         for setting in grid:
             alpha = setting.get("alpha", self.alpha)

@@ -10,10 +10,9 @@ from scipy.special import expit
 from sklearn.utils.validation import check_consistent_length, validate_data
 
 from strokerisk.arrays import Floats, Indices, Outcome
-from strokerisk.estimator import Estimator
+from strokerisk.estimator import Model
 from strokerisk.folds import OutcomeFolds
 from strokerisk.metrics.calibration import Calibration, calibrate, log_loss
-from strokerisk.metrics.discrimination import auc
 from strokerisk.outcome import as_outcome, cases_and_non_cases
 from strokerisk.recommended.inputs import Inputs
 from strokerisk.recommended.members import MEMBERS, Linear, Member
@@ -32,7 +31,7 @@ class _Choice(NamedTuple):
     shares: Floats  # of the stack
 
 
-class RecommendedModel(Estimator):
+class RecommendedModel(Model):
     """Takes features as they are, gaps included, and gives a score and an absolute risk.
 
     Each member is tuned by cross-validated log loss. Their out-of-fold scores are then weighed by a
@@ -57,7 +56,7 @@ class RecommendedModel(Estimator):
         )
         y = as_outcome(y, needs_time=True)
         check_consistent_length(X, y)
-        fewest = min(map(len, cases_and_non_cases(y)))
+        fewest = min(len(rows) for rows in cases_and_non_cases(y))
         folds = OutcomeFolds(min(fold_count(fewest), fewest), self.seed).assign(y)
         self._stack(X, y, folds)
         sample = X[np.random.default_rng(self.seed).permutation(len(X))[:2000]]
@@ -107,10 +106,6 @@ class RecommendedModel(Estimator):
         """The risk of the event by the horizon."""
         scores = self.decision_function(X)
         return self.calibration_.risk(scores)
-
-    def score(self, X: ArrayLike, y: ArrayLike) -> float:
-        """The AUC."""
-        return auc(y, self.decision_function(X))
 
 
 def fold_count(cases: int) -> int:

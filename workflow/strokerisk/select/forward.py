@@ -95,9 +95,10 @@ class FoldSearch:
     """The search as one fold sees it: fitted on the other folds, scored on this one."""
 
     def __init__(self, X: Floats, y: Outcome, held_out: Mask, alpha: float) -> None:
-        train, y_train, cases = cases_first(X[~held_out], y[~held_out])
-        self.extensions = Extensions(train, y_train["weight"], cases, alpha)
-        self._columns, self._y = (X[held_out] - train.mean(axis=0)).T.copy(), y[held_out]
+        among_training, cases = cases_first(y[~held_out])
+        rows = np.flatnonzero(~held_out)[among_training]
+        self.extensions = Extensions(X, rows, y["weight"][rows], cases, alpha)
+        self._columns, self._y = (X[held_out] - self.extensions.centre).T.copy(), y[held_out]
 
     def try_candidates(self) -> Floats:
         """The held-out AUC with each remaining feature added."""

@@ -20,17 +20,20 @@ class Extensions:
     step also makes up for what its first step missed by at the size before. Scores are
     binned on a grid in place of being sorted, which smooths the hinge over 1/``BINS_PER_UNIT``.
     A candidate stops when a step promises less than ``TOLERANCE``; one that has not by
-    ``MAX_STEPS`` goes to the exact solver. The first ``cases`` rows of ``X`` are the cases.
+    ``MAX_STEPS`` goes to the exact solver. ``rows`` are those of ``X`` that count, the first
+    ``cases`` being the cases.
     """
 
-    def __init__(self, X: Floats, weight: Floats, cases: int, alpha: float) -> None:
-        self._problem, self._alpha = RankingProblem(X, weight, cases), alpha
-        self._weight = self._problem.weight.astype(np.float32)
-        self._columns = np.ascontiguousarray(self._problem.X.T, dtype=np.float32)
+    def __init__(self, X: Floats, rows: Indices, weight: Floats, cases: int, alpha: float) -> None:
+        self._X, self._rows, self._given_weight = X, rows, weight
+        self._cases, self._alpha = cases, alpha
+        whole = self._problem()
+        self.centre, self._weight = whole.centre, whole.weight.astype(np.float32)
+        self._columns = np.ascontiguousarray(whole.X.T, dtype=np.float32)
         self.order: Indices = np.arange(X.shape[1])
         """The chosen features, then the candidates."""
         self._coef: Floats = np.zeros(0)
-        self._curved_at: Floats = np.full(len(X), np.inf)
+        self._curved_at: Floats = np.full(len(rows), np.inf)
         self._missed = np.zeros((X.shape[1], 1))  # by each candidate's first step, last time
         self.converged = True
 
@@ -45,7 +48,7 @@ class Extensions:
         parent = np.tile(np.append(self._coef, 0), (len(live), 1))
         gradient: Floats = self._alpha * parent
         nothing_added = np.zeros(1, np.int64), np.zeros(1, np.float32)
-        _to_slopes(scores[None], self._weight, self._problem.cases, self._columns, *nothing_added)
+        _to_slopes(scores[None], self._weight, self._cases, self._columns, *nothing_added)
         pull = self._columns @ scores
         gradient[:, :size] += pull[:size]
         gradient[:, size] += pull[size:]
@@ -80,12 +83,16 @@ class Extensions:
         self._missed[candidate] = self._missed[0]
         self._missed = np.insert(self._missed[1:], -1, 0, axis=1)
 
+    def _problem(self, columns: Indices | slice = slice(None)) -> RankingProblem:
+        """Made when needed: one kept for each fold would hold the matrix ten times over."""
+        return RankingProblem(self._X[self._rows][:, columns], self._given_weight, self._cases)
+
     def _refresh_hessian(self, scores: Floats) -> None:
         """Over all features, so it serves later steps too, until the scores have moved on."""
         if np.abs(scores - self._curved_at).mean() > 0.1:
-            self._curved_at = scores.astype(float)
-            pairs = self._problem.pairs(self._curved_at, 0.3 if scores.std() > 0.3 else 1.5)
-            self._hessian = self._problem.curvature(pairs) + self._alpha * np.eye(len(self.order))
+            self._curved_at, whole = scores.astype(float), self._problem()
+            pairs = whole.pairs(self._curved_at, 0.3 if scores.std() > 0.3 else 1.5)
+            self._hessian = whole.curvature(pairs) + self._alpha * np.eye(len(self.order))
 
     def _gradient(self, coef: Floats, candidates: Indices) -> Floats:
         size = len(self._coef)
@@ -94,7 +101,7 @@ class Extensions:
         own = _to_slopes(
             scores,
             self._weight,
-            self._problem.cases,
+            self._cases,
             self._columns,
             size + candidates,
             single[:, size].copy(),
@@ -102,9 +109,9 @@ class Extensions:
         return np.column_stack([scores @ self._columns[:size].T, own]) + self._alpha * coef
 
     def _solve_exactly(self, candidate: int, start: Floats) -> Floats:
-        size, whole = len(self._coef), self._problem
-        X = whole.X.take(np.append(self.order[:size], self.order[size + candidate]), axis=1)
-        solution = RankingProblem(X, whole.weight, whole.cases).solve(self._alpha, start)
+        size = len(self._coef)
+        columns = np.append(self.order[:size], self.order[size + candidate])
+        solution = self._problem(columns).solve(self._alpha, start)
         self.converged &= solution.converged
         return solution.coef
 

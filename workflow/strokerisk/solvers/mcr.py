@@ -95,6 +95,7 @@ def _minimise(
     residual = _effect(design, coef) - terms.target
     slope, bent = np.empty(len(residual)), np.zeros(len(residual))
     grams, in_gram = np.zeros((2, size, size)), np.zeros(people)
+    pull, in_pull = np.zeros(size), np.zeros(people)
     objective, bound = np.inf, 0.0
     for _ in range(max_steps):
         for i in range(len(residual)):
@@ -102,15 +103,15 @@ def _minimise(
             slope[i] = min(max(free, terms.lowest[i]), terms.highest[i])
             bent[i] = terms.cost[i] if slope[i] == free else 0.0
         force = terms.cost * slope
-        gradient = force[:people] @ design
+        _update_pull(pull, design, in_pull, force[:people])
         objective, slack = _objective(terms, cases, residual, slope, gamma)
-        bound = max(bound, _lower_bound(design, terms, cases, slope, gradient, gamma))
+        bound = max(bound, _lower_bound(design, terms, cases, slope, pull, gamma))
         if min(objective, constant) * (1 - TOLERANCE) <= bound:
             break
 
         _update_gram(grams[0], design[:cases], in_gram[:cases], bent[:cases])
         _update_gram(grams[1], design[cases:], in_gram[cases:], bent[cases:people])
-        hessian = 2 * grams[0] + terms.stiffness[cases] * grams[1]
+        gradient, hessian = pull.copy(), 2 * grams[0] + terms.stiffness[cases] * grams[1]
         for k in range(size - 1):
             gradient[k] += force[people + k] + 2 * gamma * coef[k]
             hessian[k, k] *= 1 + 1e-12
@@ -180,6 +181,20 @@ def _lower_bound(
         total = of_down * down[k] + of_up * up[k]
         bound -= max(abs(total) - terms.cost[people + k], 0.0) ** 2 / (4 * gamma)
     return bound
+
+
+@kernel
+def _update_pull(pull: Floats, rows: Floats, held: Floats, wanted: Floats) -> None:
+    """Bring Σ weight·x from the ``held`` weights to the ``wanted``. Most stay at a limit."""
+    if 3 * (held != wanted).sum() > len(held):
+        pull[:] = wanted @ rows
+        held[:] = wanted
+    for i in range(len(held)):
+        change = wanted[i] - held[i]
+        if change:
+            for k in range(len(pull)):
+                pull[k] += change * rows[i, k]
+            held[i] = wanted[i]
 
 
 @kernel

@@ -39,7 +39,8 @@ class RankingProblem:
     """
 
     def __init__(self, X: Floats, weight: Floats, cases: int) -> None:
-        self.X, self.cases = X - X.mean(axis=0), cases
+        self.centre, self.cases = X.mean(axis=0), cases
+        self.X = np.subtract(X, self.centre, order="C")
         self.weight = np.concatenate([part / part.sum() for part in np.split(weight, [cases])])
         self._curvature: Floats | None = None
 
