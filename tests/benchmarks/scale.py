@@ -23,18 +23,18 @@ def _tenfold(folder, methods):
 
 def biobank(folder):
     methods = ["median+cm+mcr", "recommended"]
-    print_table(HEADER, [_measure(folder / "biobank", SHAPES["biobank"], methods)])
+    print_table(HEADER, [_measure(folder / "biobank", SHAPES["biobank"], methods, splits=5)])
 
 
-def _measure(folder, shape, methods):
-    """Some methods on two 9:1 splits, one for each core; or without any, the whole ``paper``.
+def _measure(folder, shape, methods, splits=2):
+    """Some methods on 9:1 splits; or without any, the whole ``paper``.
 
     Memory and disk are also given in feature matrices, at 8 bytes a cell.
     """
     settings = {
         "analyses": [],
         "methods": methods,
-        "evaluation": {"scheme": "holdout", "splits": 2},
+        "evaluation": {"scheme": "holdout", "splits": splits},
     }
     done = run(shape.write_study(folder, **settings if methods else {}), folder)
     (rule, memory), matrix = done.largest, 8 * shape.people * shape.features

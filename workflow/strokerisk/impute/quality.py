@@ -1,5 +1,6 @@
 """How close an imputer comes to values that were hidden from it."""
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -41,24 +42,27 @@ def measure_quality(imputer: Imputer, X: Floats, folds: Indices) -> Quality:
         converged &= fitted.converged_
         for part, rows in enumerate([X[folds == (fold + 1) % count], X[folds == fold]]):
             unrounded = fitted.reconstruct(rows)
-            for way, filled in enumerate([fitted.nearest_levels(unrounded), unrounded]):
-                errors[way, part, :, fold] = _errors(rows / span, filled / span)
+            fills = (each / span for each in (fitted.nearest_levels(unrounded), unrounded))
+            errors[:, part, :, fold] = list(_errors(rows / span, fills))
         del fitted  # before the next is made: on wide data it outweighs the matrix
     covered = getattr(imputer, "columns", None)
     return Quality(errors, np.arange(X.shape[1]) if covered is None else covered, converged)
 
 
-def _errors(truth: Floats, filled: Floats) -> Floats:
-    """RMSD, mean absolute deviation, bias and proportionate variance, by feature."""
+def _errors(truth: Floats, fills: Iterable[Floats]) -> Iterator[Floats]:
+    """Each fill's RMSD, mean absolute deviation, bias and proportionate variance, by feature."""
     seen = ~np.isnan(truth)
     share = seen / np.where(seen.any(axis=0), seen.sum(axis=0), np.nan)
 
     def mean(values: Floats) -> Floats:
         return np.einsum("ij,ij->j", share, values)
 
+    def variance(values: Floats) -> Floats:
+        return mean((values - mean(values)) ** 2)
+
     varies = np.fmax.reduce(truth) > np.fmin.reduce(truth)
-    truth, filled = np.where(seen, truth, 0), np.where(seen, filled, 0)
-    error = filled - truth
-    spread, kept = (mean((each - mean(each)) ** 2) for each in (truth, filled))
-    variance = kept / np.where(varies, spread, np.nan)
-    return np.array([mean(error**2) ** 0.5, mean(np.abs(error)), mean(error), variance])
+    truth = np.where(seen, truth, 0)
+    spread = np.where(varies, variance(truth), np.nan)
+    for filled in (np.where(seen, each, 0) for each in fills):
+        error, kept = filled - truth, variance(filled) / spread
+        yield np.array([mean(error**2) ** 0.5, mean(np.abs(error)), mean(error), kept])

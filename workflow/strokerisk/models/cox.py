@@ -33,17 +33,20 @@ class HazardModel(LinearModel):
         return self._ridge_path(X, self._loss(y), grid)
 
     def _ridge_path(self, X: Floats, loss: Loss, grid: Sequence[Setting]) -> list[Solution]:
-        problem, solutions = PenalisedProblem(Design.of(X), loss), []
+        problem, solutions = None, []
         for ridge in (setting.get("ridge", self.ridge) for setting in grid):
             require_positive(ridge=ridge, or_zero=True)
-            solutions.append(problem.solve(0, ridge) if ridge else _unpenalised(X, loss))
+            if ridge:
+                problem = problem or PenalisedProblem(Design.of(X), loss)
+                solutions.append(problem.solve(0, ridge))
+            else:  # a column that others determine gets no weight, since nothing would settle it
+                used = np.isin(np.arange(X.shape[1]), independent_columns(X))
+                solutions.append(_unpenalised(X * used, loss))
         return solutions
 
 
 def _unpenalised(X: Floats, loss: Loss) -> Solution:
-    """A column that others determine gets no weight, since nothing would settle it."""
-    used = np.isin(np.arange(X.shape[1]), independent_columns(X))
-    problem = PenalisedProblem(Design.of(X * used), loss)
+    problem = PenalisedProblem(Design.of(X), loss)
     # Where a coefficient is running off to infinity, even a trace of ridge holds it back.
     held, free = problem.solve(0, 1e-5), problem.solve(0, 1e-9)
     diverges = (np.abs(free.coef - held.coef) * X.std(axis=0)).max() > 0.05
@@ -61,9 +64,7 @@ class CoxModel(HazardModel):
         cases_and_non_cases(y)
         used = np.flatnonzero(np.ptp(X, axis=0)) if self.ridge else independent_columns(X)
         varying = X if len(used) == X.shape[1] else X[:, used]  # lifelines makes copies enough
-        # From our own solution with Breslow's ties, lifelines needs only a step or two.
-        near = self.fit_grid(varying, y, [{}])[0] if len(used) else None
-        start = None if near is None or near.degenerate or not near.converged else near.coef
+        start = self._start(varying, y) if len(used) else None
         fitter, converged = fit_lifelines(varying, y, self.ridge, start=start)
         coef, objective = np.zeros(X.shape[1]), np.nan
         if fitter is not None:
@@ -71,6 +72,11 @@ class CoxModel(HazardModel):
         # Without a penalty, a fit that does not converge is running off to infinity.
         degenerate = fitter is None or not (converged or self.ridge)
         return Solution(coef, 0.0, objective, np.nan, converged, degenerate)
+
+    def _start(self, X: Floats, y: Outcome) -> Floats | None:
+        """Our own solution with Breslow's ties, from which lifelines needs only a step or two."""
+        near = self.fit_grid(X, y, [{}])[0] if self.ridge else _unpenalised(X, CoxLoss(y))
+        return near.coef if near.converged and not near.degenerate else None
 
 
 def independent_columns(X: Floats) -> Indices:

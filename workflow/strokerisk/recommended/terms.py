@@ -54,9 +54,7 @@ class Terms(NamedTuple):
 
     def tamed(self, X: Floats) -> Floats:
         """Gaps stay gaps."""
-        clipped, logged = X.clip(self.low, self.high), ~np.isnan(self.origin)
-        clipped[:, logged] = np.log(clipped[:, logged] - self.origin[logged])
-        return clipped
+        return _tamed(X, self.low, self.high, self.origin)
 
     def apply(self, X: Floats) -> Floats:
         missing = np.isnan(X)
@@ -73,12 +71,20 @@ class Terms(NamedTuple):
 def learn_terms(X: Floats) -> Terms:
     """Limits and knots are quantiles well inside the data, so none is someone's extreme value."""
     tail = min(max(0.005, 10 / len(X)), 0.05)
-    shapes = np.array([_learn_shape(np.ascontiguousarray(column), tail) for column in X.T]).T
-    curved = np.flatnonzero(~np.isnan(shapes[4]))
-    knots, straight = np.split(shapes[4:, curved], [len(_KNOTS)])
-    (median, low, high, origin), flagged = shapes[:4], _distinct_gaps(np.isnan(X))
-    unscaled = np.zeros(1), np.ones(1)
-    terms = Terms(median, low, high, origin, flagged, curved, knots, straight, *unscaled)
+    shapes = [_learn_shape(np.ascontiguousarray(column), tail) for column in X.T]
+    curved = np.flatnonzero([shape.knots is not None for shape in shapes])
+    terms = Terms(
+        median=np.array([shape.median for shape in shapes]),
+        low=np.array([shape.low for shape in shapes]),
+        high=np.array([shape.high for shape in shapes]),
+        origin=np.array([shape.origin for shape in shapes]),
+        flagged=_distinct_gaps(np.isnan(X)),
+        curved=curved,
+        knots=np.array([shapes[j].knots for j in curved]).reshape(-1, len(_KNOTS)).T.copy(),
+        straight=np.array([shapes[j].straight for j in curved]).reshape(-1, 2).T.copy(),
+        mean=np.zeros(1),
+        scale=np.ones(1),
+    )
 
     # About the first row, so that an offset costs no digits and a constant's variance is zero.
     first = terms.apply(X[:1])[0]
@@ -92,25 +98,39 @@ def learn_terms(X: Floats) -> Terms:
     return terms._replace(mean=first + shift, scale=scale)
 
 
-def _learn_shape(column: Floats, tail: float) -> Floats:
-    """One feature's median, low, high and origin; then its knots and ``straight``, or NaN."""
-    shape = np.array([0, -np.inf, np.inf] + [np.nan] * (3 + len(_KNOTS)))
+class _Shape(NamedTuple):
+    """One feature's part of ``Terms``. Without knots it has no spline."""
+
+    median: float = 0.0
+    low: float = -np.inf
+    high: float = np.inf
+    origin: float = np.nan
+    knots: Floats | None = None
+    straight: Floats | None = None
+
+
+def _learn_shape(column: Floats, tail: float) -> _Shape:
     if not len(values := np.sort(column[~np.isnan(column)])):
-        return shape
+        return _Shape()
     low, median, high = np.quantile(values, [tail, 0.5, 1 - tail])
-    shape[0] = median
     if np.count_nonzero(np.diff(values)) < 10 or low == high:
-        return shape
-    shape[1:3], below, above = (low, high), median - low, high - median
-    x = np.append(values, np.full(len(column) - len(values), median)).clip(low, high)
+        return _Shape(median)
+    below, above, origin = median - low, high - median, np.nan
     if above > 2 * below:  # the origin that makes the two tails equally long, within reason
-        shape[3] = low - max(below**2 / (above - below), above / 100)
-        x = np.log(x - shape[3])
+        origin = low - max(below**2 / (above - below), above / 100)
+    filled = np.append(values, np.full(len(column) - len(values), median))
+    x = _tamed(filled[:, None], low, high, np.array([origin]))[:, 0]
     knots = np.quantile(x[: len(values)], _KNOTS)
-    if (np.diff(knots) > 0).all():
-        curves = _curves(x[:, None], knots[:, None])[..., 0]
-        shape[4:] = *knots, *(curves @ (x - x.mean()) / len(x) / x.var())
-    return shape
+    if not (np.diff(knots) > 0).all():
+        return _Shape(median, low, high, origin)
+    curves = _curves(x[:, None], knots[:, None])[..., 0]
+    return _Shape(median, low, high, origin, knots, curves @ (x - x.mean()) / len(x) / x.var())
+
+
+def _tamed(X: Floats, low: Floats, high: Floats, origin: Floats) -> Floats:
+    clipped, logged = X.clip(low, high), ~np.isnan(origin)
+    clipped[:, logged] = np.log(clipped[:, logged] - origin[logged])
+    return clipped
 
 
 def _curves(x: Floats, knots: Floats) -> Floats:

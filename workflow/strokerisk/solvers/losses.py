@@ -18,7 +18,7 @@ class Point(NamedTuple):
     value: float
     slope: Floats  # by each person's score
     bend: Floats  # each person's weight in the Gram matrix
-    risk: Floats  # each person's odds or hazard
+    hazard: Floats = np.empty(0)  # each person's, where the loss has risk sets
 
 
 class Loss(Protocol):
@@ -56,7 +56,7 @@ class LogisticLoss:
     def at(self, scores: Floats) -> Point:
         odds, linear = _log_odds(scores, self.offset, self._weight, self._case_weight)
         slope, bend = _logistic_derivatives(np.exp(odds, out=odds), self._weight, self._case_weight)
-        return Point(self._weight @ np.log(1 + odds) + linear, slope, bend, odds)
+        return Point(self._weight @ np.log(1 + odds) + linear, slope, bend)
 
     def means(self, columns: Floats, chosen: Indices, point: Point) -> Floats:
         return np.empty((len(chosen), 0), np.float32)
@@ -123,7 +123,7 @@ class CoxLoss:
         return Point(value - at_events, expected - self._case, expected, hazard)
 
     def means(self, columns: Floats, chosen: Indices, point: Point) -> Floats:
-        return _risk_set_means(columns, chosen, point.risk, self._sets)
+        return _risk_set_means(columns, chosen, point.hazard, self._sets)
 
 
 class FineGrayLoss(CoxLoss):

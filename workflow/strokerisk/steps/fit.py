@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.base import clone
 
-from strokerisk.arrays import Floats
+from strokerisk.arrays import Floats, Outcome
 from strokerisk.metrics.classification import accuracy, youden_threshold
 from strokerisk.models.linear import Setting
 from strokerisk.solvers.solution import Solution
@@ -46,6 +46,11 @@ class Fit(NamedTuple):
         """A score's scale depends on the settings chosen, so two fits' scores compare only thus."""
         return (scores - self.centre) / self.spread
 
+    def with_threshold(self, y: Outcome, scores: Floats) -> "Fit":
+        """Given its training rows' outcome and scores."""
+        threshold = youden_threshold(y, scores)
+        return self._replace(threshold=threshold, train_accuracy=accuracy(y, scores, threshold))
+
 
 def fit_split(
     step: Step, training: Training, selector: Any, shared: Fit | None = None, inner: bool = False
@@ -57,14 +62,8 @@ def fit_split(
     """
     fit = _choose(step, training, selector, shared, inner)
     scores = fit.scores(training.X)
-    threshold = youden_threshold(training.y, scores)
     spread = scores.std() if np.ptp(scores) else 1.0
-    return fit._replace(
-        centre=scores.mean(),
-        spread=spread,
-        threshold=threshold,
-        train_accuracy=accuracy(training.y, scores, threshold),
-    )
+    return fit._replace(centre=scores.mean(), spread=spread).with_threshold(training.y, scores)
 
 
 def _choose(step: Step, training: Training, selector: Any, shared: Fit | None, inner: bool) -> Fit:

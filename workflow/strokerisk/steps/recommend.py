@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from strokerisk.metrics.classification import accuracy, youden_threshold
 from strokerisk.metrics.discrimination import auc
 from strokerisk.recommended.model import RecommendedModel
 from strokerisk.steps.fit import Fit
@@ -13,7 +12,6 @@ from strokerisk.tuning import Candidates
 def fit_recommended(seed: int, training: Training) -> Fit:
     model, y = RecommendedModel(seed).fit(training.X, training.y), training.y
     scores, everything = model.decision_function(training.X), np.arange(training.X.shape[1])
-    threshold = youden_threshold(y, scores)
     return Fit(
         model,
         Candidates.fixed(everything, training.folds),
@@ -23,6 +21,4 @@ def fit_recommended(seed: int, training: Training) -> Fit:
         else ["a member of the stack stopped short of its tolerance"],
         train_auc=auc(y, scores),
         cv_auc=auc(y, model.out_of_fold_),
-        threshold=threshold,
-        train_accuracy=accuracy(y, scores, threshold),
-    )
+    ).with_threshold(y, scores)
