@@ -305,3 +305,11 @@ def test_an_accent_reads_the_same_however_it_is_composed(tmp_path):
         "âge": [1, 2],
         "site": ["côte"] * 2,
     }
+
+
+@pytest.mark.parametrize(("separator", "decimal"), [",.", ";,", "\t,", ",,"])
+def test_a_very_wide_table_under_a_title_is_read_whole(separator, decimal, tmp_path):
+    values = np.random.default_rng(0).normal(size=(12, 900)).round(2)
+    rows = pd.DataFrame(values).add_prefix("x").to_csv(index=False, sep=separator, decimal=decimal)
+    (tmp_path / "wide.csv").write_text("Visit one, all sites\n\n" + rows)
+    assert read_table({"table": tmp_path / "wide.csv"}).frame.to_numpy() == pytest.approx(values)

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import Path
 from statistics import mode
 from typing import Any, NamedTuple
@@ -52,19 +52,14 @@ def find_layout(text: str, options: dict[str, Any]) -> Layout:
     """The header is the first row that is about as full as any, and so comes below any title."""
     skipped = options.get("header_row", 1) - 1
     lines = list(islice(io.StringIO(text[:_HEAD_BYTES], newline=""), skipped + 10 * _HEAD_ROWS))
-    sample = "".join([line for line in lines[skipped:] if line.strip()][:_HEAD_ROWS])
+    sample = [line for line in lines[skipped:] if line.strip()][:_HEAD_ROWS]
     if not sample:
         raise InputError("it is empty." if not skipped else "it has nothing at header_row.")
-    separator = options.get("separator")
-    if separator is None:
-        dialect = Detector().detect(sample, delimiters=[",", ";", "\t", "|"])
-        if dialect is None:
-            raise InputError("its separator is unclear. State it as data.separator.")
-        separator = dialect.delimiter or ","
+    separator = options.get("separator") or _separator(sample)
 
     reader = csv.reader(lines[skipped:], delimiter=separator, skipinitialspace=True)
-    rows = [(list(map(squeezed, row)), reader.line_num) for row in reader]
-    rows = [(cells, end) for cells, end in rows if any(cells)][:_HEAD_ROWS]
+    every_row = ((list(map(squeezed, row)), reader.line_num) for row in reader)
+    rows = list(islice(((cells, end) for cells, end in every_row if any(cells)), _HEAD_ROWS))
     if not rows:
         raise InputError("it is empty.")
     fullness = [sum(map(bool, cells)) for cells, _ in rows]
@@ -77,6 +72,16 @@ def find_layout(text: str, options: dict[str, Any]) -> Layout:
     check_size(0, len(names))
     check_names(filter(None, names))
     return Layout(separator, names, sum(map(len, lines[: skipped + end])))
+
+
+def _separator(lines: list[str]) -> str:
+    """The detector is slow, and a few long lines tell it as much as many short ones."""
+    long_lines = accumulate(len(line) > 2000 for line in lines)
+    sample = "".join(line for line, count in zip(lines, long_lines, strict=True) if count <= 5)
+    dialect = Detector().detect(sample, delimiters=[",", ";", "\t", "|"])
+    if dialect is None:
+        raise InputError("its separator is unclear. State it as data.separator.")
+    return str(dialect.delimiter or ",")
 
 
 def parse(text: str, options: dict[str, Any], text_columns: set[str]) -> pd.DataFrame:
