@@ -12,6 +12,7 @@ from strokerisk.cli import main
 from strokerisk.clinical.drivers import equation_table
 from strokerisk.cohort.clean import clean
 from strokerisk.errors import InputError
+from strokerisk.frozen.doubts import Doubt, in_words
 from strokerisk.frozen.freeze import freeze
 from strokerisk.metrics.calibration import calibrate
 from strokerisk.steps.chain import out_of_fold_scores, run_chain
@@ -151,3 +152,11 @@ def test_labels_and_a_files_own_missing_codes_travel_with_the_model(tmp_path):
 def test_a_rare_value_of_a_discrete_column_is_not_saved(tmp_path):
     raw = table().assign(lab=np.where(np.arange(320) == 50, 731.4159, 0))
     assert "731.4159" not in frozen(tmp_path, "regression+all+cox", raw)[0].read_text()
+
+
+def test_many_columns_with_a_stray_value_share_a_warning_that_leaves_the_others_their_own():
+    rare = {name: Doubt("is far outside", rare=True) for name in "abcd"}
+    own, shared = in_words(rare | {"e": Doubt("is in another unit.")})
+    assert own == '"e" is in another unit.'
+    assert shared.endswith('"a", "b", "c", "d".')
+    assert in_words({"a": rare["a"]}) == ['"a" is far outside']

@@ -3,7 +3,6 @@
 import json
 import warnings
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,10 +12,10 @@ import pandas as pd
 from strokerisk.arrays import Floats
 from strokerisk.cohort.recipe import Column
 from strokerisk.errors import InputError, counted, first_few, naming
+from strokerisk.frozen.doubts import Doubt, doubt_of, in_words
 from strokerisk.frozen.encode import FORMAT, decode
 from strokerisk.metrics.calibration import Calibration
-from strokerisk.names import name_key
-from strokerisk.reading.cells import as_numbers, as_text, level_key, level_keys, tidied
+from strokerisk.reading.cells import level_key, level_keys, tidied
 from strokerisk.reading.read import read_table
 from strokerisk.reading.table import Table, check_names
 
@@ -64,7 +63,7 @@ class FrozenModel:
                 f"{first_few(absent, 10)}."
             )
         features: dict[str, Floats] = {}
-        doubts = [f"Left out {counted(table.empty_rows, 'empty row')}."] * bool(table.empty_rows)
+        doubts: dict[str, Doubt] = {}
         with naming(table.file):
             if table.frame.empty:
                 raise InputError("it has no rows.")
@@ -73,51 +72,12 @@ class FrozenModel:
                 names = [name for name, _ in column.features]
                 features |= zip(names, column.encode(cells), strict=True)
                 labels = table.value_labels.get(table.spelling(column.name), {})
-                doubts += [
-                    f'"{column.name}" {each}' for each in self._doubts(column, cells, labels)
-                ]
+                usual = self.content["usual_values"].get(column.name, [])
+                if doubt := doubt_of(column, cells, labels, self._ranges.get(column.name), usual):
+                    doubts[column.name] = doubt
         X = np.array([features[name] for name in self._ranges]).T
-        return Prediction(self._calibration.risk(self._scores(X)), doubts)
-
-    def _doubts(self, column: Column, cells: pd.Series, labels: dict[str, str]) -> Iterator[str]:
-        """Signs that a column does not mean here what it meant in training."""
-        for code, label in (column.value_labels or {}).items():
-            if name_key(labels.get(code, label)) != name_key(label):
-                yield (
-                    f'calls {code} "{labels[code]}", which in training was "{label}". '
-                    f"Check its coding."
-                )
-                return
-        known = cells.dropna()
-        if known.empty:
-            yield from ["is missing for everyone, and was imputed."] * (len(cells) > 20)
-        elif column.levels is not None:
-            if people := column.other_levels(cells):
-                yield f"has a level that the model does not know in {counted(people, 'row')}."
-        else:
-            usual = self.content["usual_values"].get(column.name, [])
-            low, high = self._ranges[column.name]
-            yield from _strays(as_numbers(known), low, high, usual)
-
-
-def _strays(values: pd.Series, low: float, high: float, usual: list[float]) -> Iterator[str]:
-    """A few values a whole range away are slips. Most values off the range is another unit."""
-    reach = high - low or 1
-    far = (~values.between(low - reach, high + reach)).sum()
-    outside = (~values.between(low, high)).sum()
-    if outside > len(values) / 2 and low < high and (len(values) > 4 or values.max() < low / 2):
-        far = outside
-    unseen = (~values.isin(usual)).sum() if usual else 0
-    if far:
-        yield (
-            f"is far outside the training range ({low:g} to {high:g}) in {counted(far, 'row')}. "
-            f"Check its unit."
-        )
-    elif unseen > (0.05 * len(values) if len(usual) > 2 else 0):
-        yield (
-            f"is none of {first_few(map(as_text, usual))} in {counted(unseen, 'row')}. "
-            f"Check its coding."
-        )
+        empty = [f"Left out {counted(table.empty_rows, 'empty row')}."] * bool(table.empty_rows)
+        return Prediction(self._calibration.risk(self._scores(X)), empty + in_words(doubts))
 
 
 def _as_codes(cells: pd.Series, column: Column) -> pd.Series:
