@@ -16,6 +16,7 @@ from benchmarks.harness import print_table
 from cohorts import NHANES, nhanes_study
 from stages import cleaned, simulated
 from strokerisk import MedianImputer, OutcomeFolds, RecommendedModel, auc, make_outcome
+from strokerisk.arrays import spread_or_one
 from strokerisk.cohort.framingham import write_framingham
 from strokerisk.home import ROOT
 
@@ -101,10 +102,7 @@ def tuned(peer, X, y, new):
     if peer is not boosting:
         imputer = MedianImputer().fit(X)
         X, new = imputer.transform(X), imputer.transform(new)
-        X, new = (
-            (each - X.mean(axis=0)) / np.where(X.std(axis=0) > 0, X.std(axis=0), 1)
-            for each in (X, new)
-        )
+        X, new = ((each - X.mean(axis=0)) / spread_or_one(X) for each in (X, new))
     merit = [
         [auc(y[b], s) for s in peer(X[a], y[a], X[b], (X, y))]
         for a, b in OutcomeFolds(5).split(X, y)

@@ -15,6 +15,7 @@ from sksurv.util import Surv
 
 import plain
 from benchmarks.harness import Row, timed
+from benchmarks.models import ALPHA
 from strokerisk import ConservativeMeanSelector, RankingSVM
 from strokerisk.home import ROOT
 from strokerisk.select.conservative import nested_divisions
@@ -121,7 +122,7 @@ def l1_cox(sample):
 
 
 def linear_svc(X, y):
-    peer = LinearSVC(C=1 / (0.1 * len(X)), class_weight="balanced")
+    peer = LinearSVC(C=1 / (ALPHA * len(X)), class_weight="balanced")
     return peer.fit(X, y["case"], y["weight"])
 
 
@@ -133,7 +134,7 @@ def forward_search(sample):
     def fit_each(sets):
         return [linear_svc(train[:, s], known) for s in sets]
 
-    search, seconds = FoldSearch(X, y, held_out, 0.1), []
+    search, seconds = FoldSearch(X, y, held_out, ALPHA), []
     for size in range(100):
         start = time.perf_counter()
         merit = search.try_candidates()
@@ -142,7 +143,7 @@ def forward_search(sample):
             sets = [[*range(size), j] for j in range(size, size + 10)]
             theirs, _ = timed(partial(fit_each, sets))
             exact = [
-                RankingSVM(0.1).fit(train[:, s], known).score(X[held_out][:, s], y[held_out])
+                RankingSVM(ALPHA).fit(train[:, s], known).score(X[held_out][:, s], y[held_out])
                 for s in sets
             ]
             accuracy = f"AUC within {np.abs(merit[:10] - exact).max():.0e} of the exact SVM's"

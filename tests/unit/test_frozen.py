@@ -12,7 +12,7 @@ from strokerisk.cli import main
 from strokerisk.clinical.drivers import equation_table
 from strokerisk.cohort.clean import clean
 from strokerisk.errors import InputError
-from strokerisk.frozen.doubts import Doubt, in_words
+from strokerisk.frozen.doubts import Doubt, _strays, in_words
 from strokerisk.frozen.freeze import freeze
 from strokerisk.metrics.calibration import calibrate
 from strokerisk.steps.chain import out_of_fold_scores, run_chain
@@ -160,3 +160,5 @@ def test_many_columns_with_a_stray_value_share_a_warning_that_leaves_the_others_
     assert own == '"e" is in another unit.'
     assert shared.endswith('"a", "b", "c", "d".')
     assert in_words({"a": rare["a"]}) == ['"a" is far outside']
+    assert _strays(pd.Series([0, 1] * 100 + [9]), [0, 1], [0, 1]).rare
+    assert not _strays(pd.Series([1, 1, 2] * 100 + [9]), [0, 1], [0, 1]).rare

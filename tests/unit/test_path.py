@@ -58,3 +58,7 @@ def test_single_precision_leaves_the_optimality_conditions_met_in_double(
 def test_a_gradient_that_is_not_a_number_is_not_taken_for_convergence():
     gradient, zeros = np.array([0, np.nan, 0]), np.zeros(3)
     assert np.isnan(_violation(zeros, gradient, zeros, zeros))
+    X, y = arrays(features=3)
+    overflowing = PenalisedProblem(Design.of(X * [1e160, 1, 1]), CoxLoss(y))
+    with np.errstate(all="ignore"):
+        assert not overflowing.solve(0, 0.1).converged

@@ -141,3 +141,16 @@ def test_estimators_work_in_a_grid_search_on_a_data_frame():
     search = GridSearchCV(pipeline, grid, cv=OutcomeFolds(3)).fit(frame, y)
     assert search.best_score_ > 0.65
     assert "x0" in search.best_estimator_[:-1].get_feature_names_out()
+
+
+@pytest.mark.parametrize(
+    ("selector", "named"),
+    [
+        (L1LogisticSelector(path_length=0), "path_length"),
+        (ForwardSelector(start=(-1,)), "start"),
+        (ConservativeMeanSelector(caution=np.nan), "caution"),
+    ],
+)
+def test_a_setting_that_means_nothing_is_refused_by_name(selector, named):
+    with pytest.raises(InputError, match=named):
+        selector.fit(*arrays())

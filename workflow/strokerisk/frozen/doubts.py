@@ -51,13 +51,14 @@ def _strays(values: pd.Series, limits: list[float], usual: list[float]) -> Doubt
     if outside > len(values) / 2 and low < high and (len(values) > 4 or values.max() < low / 2):
         far = outside
     unseen = (~values.isin(usual)).sum() if usual else 0
+    recoded = unseen > (0.05 * len(values) if len(usual) > 2 else 0)
     if far:
         return Doubt(
             f"is far outside the training range ({low:g} to {high:g}) in {counted(far, 'row')}. "
             "Check its unit.",
-            rare=far <= len(values) / 100,
+            rare=max(far, unseen * recoded) <= len(values) / 100,
         )
-    if unseen > (0.05 * len(values) if len(usual) > 2 else 0):
+    if recoded:
         return Doubt(
             f"is none of {first_few(map(as_text, usual))} in {counted(unseen, 'row')}. "
             "Check its coding."

@@ -49,15 +49,16 @@ class MarginCensoredRegression(LinearModel):
     def fit_grid(self, X: Floats, y: Outcome, grid: Sequence[Setting]) -> list[Solution]:
         rows, _ = cases_first(y)
         problem = self._problem_type()(X, rows, y["weight"][rows], hazard_values(y))
-        default = case_ratio(y) if self.C is None else self.C
-        settings = [(each.get("C", default), each.get("gamma", self.gamma)) for each in grid]
+        given = [setting.get("C", self.C) for setting in grid]
+        costs = [case_ratio(y) if C is None else C for C in given]
         solutions = {}
         # The solution moves less with gamma than with C, so this order gives the best starts.
-        for C, gamma in sorted(settings, key=lambda setting: setting[0]):
+        for at in np.argsort(costs, kind="stable").tolist():
+            C, gamma = costs[at], grid[at].get("gamma", self.gamma)
             require_positive(C=C)
             require_positive(gamma=gamma, l1=self.l1, margin=self.margin, or_zero=True)
-            solutions[C, gamma] = problem.solve(*map(float, (C, gamma, self.l1, self.margin)))
-        return [solutions[setting] for setting in settings]
+            solutions[at] = problem.solve(*map(float, (C, gamma, self.l1, self.margin)))
+        return [solutions[at] for at in range(len(grid))]
 
     def _problem_type(self) -> Any:
         if self.solver == "cvxpy":

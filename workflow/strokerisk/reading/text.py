@@ -5,7 +5,8 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import accumulate, islice
+from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from statistics import mode
 from typing import Any, NamedTuple
@@ -52,7 +53,7 @@ def find_layout(text: str, options: dict[str, Any]) -> Layout:
     """The header is the first row that is about as full as any, and so comes below any title."""
     skipped = options.get("header_row", 1) - 1
     lines = list(islice(io.StringIO(text[:_HEAD_BYTES], newline=""), skipped + 10 * _HEAD_ROWS))
-    sample = [line for line in lines[skipped:] if line.strip()][:_HEAD_ROWS]
+    sample = "".join([line for line in lines[skipped:] if line.strip()][:_HEAD_ROWS])
     if not sample:
         raise InputError("it is empty." if not skipped else "it has nothing at header_row.")
     separator = options.get("separator") or _separator(sample)
@@ -74,10 +75,8 @@ def find_layout(text: str, options: dict[str, Any]) -> Layout:
     return Layout(separator, names, sum(map(len, lines[: skipped + end])))
 
 
-def _separator(lines: list[str]) -> str:
-    """The detector is slow, and a few long lines tell it as much as many short ones."""
-    long_lines = accumulate(len(line) > 2000 for line in lines)
-    sample = "".join(line for line, count in zip(lines, long_lines, strict=True) if count <= 5)
+@lru_cache(maxsize=1)  # it is slow on a wide table, whose head is laid out more than once
+def _separator(sample: str) -> str:
     dialect = Detector().detect(sample, delimiters=[",", ";", "\t", "|"])
     if dialect is None:
         raise InputError("its separator is unclear. State it as data.separator.")

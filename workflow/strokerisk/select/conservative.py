@@ -7,6 +7,7 @@ from sklearn.utils.validation import check_array, check_consistent_length
 from strokerisk.arrays import Floats, Indices, Outcome
 from strokerisk.errors import InputError
 from strokerisk.folds import OutcomeFolds
+from strokerisk.models.linear import require_positive
 from strokerisk.outcome import as_outcome
 from strokerisk.select.selector import Selector, best_first, fold_numbers
 from strokerisk.solvers.fold_aucs import SortedColumns
@@ -59,6 +60,7 @@ class ConservativeMeanSelector(Selector):
     def _select(self, X: Floats, y: Outcome, folds: Indices) -> None:
         if self.n_features is not None and self.n_features < 1:
             raise InputError(f"n_features must be 1 or more, not {self.n_features}.")
+        require_positive(caution=self.caution, or_zero=True)
         divisions = nested_divisions(y, folds, self.seed)
         vectors = conservative_means(SortedColumns(X), y, divisions, self.caution)
         self.scores_ = vectors.mean(axis=0)

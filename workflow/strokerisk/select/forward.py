@@ -5,11 +5,12 @@ from typing import Any, Self
 import numpy as np
 
 from strokerisk.arrays import Floats, Indices, Mask, Outcome
+from strokerisk.errors import InputError
 from strokerisk.metrics.discrimination import aucs
 from strokerisk.models.linear import cases_first, require_positive
 from strokerisk.registry import Context
 from strokerisk.select.given import named_columns
-from strokerisk.select.l1 import l1_path
+from strokerisk.select.l1 import PATH_LENGTH, l1_path
 from strokerisk.select.selector import Selector, best_first
 from strokerisk.solvers.forward import Extensions
 from strokerisk.solvers.losses import LogisticLoss
@@ -61,7 +62,10 @@ class ForwardSelector(Selector):
 
     def _select(self, X: Floats, y: Outcome, folds: Indices) -> None:
         require_positive(alpha=self.alpha, prefilter=self.prefilter)
+        require_positive(caution=self.caution, or_zero=True)
         columns = np.union1d(self._searched(X, y), self.start).astype(np.int64)
+        if not np.isin(columns, range(X.shape[1])).all():
+            raise InputError(f"columns and start must lie between 0 and {X.shape[1] - 1}.")
         X, forced = X.take(columns, axis=1), np.isin(columns, self.start)
         searches = [FoldSearch(X, y, folds == fold, self.alpha) for fold in range(folds.max() + 1)]
         order, curve, kept = searches[0].extensions.order, [], 1
@@ -88,7 +92,8 @@ class ForwardSelector(Selector):
             return self.columns
         if X.shape[1] <= self.prefilter:
             return np.arange(X.shape[1])
-        return l1_path(X, y, LogisticLoss(y), 30, self.prefilter).entry_order[: self.prefilter]
+        path = l1_path(X, y, LogisticLoss(y), PATH_LENGTH, self.prefilter)
+        return path.entry_order[: self.prefilter]
 
 
 class FoldSearch:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from strokerisk.arrays import Floats, Indices, Outcome
+from strokerisk.models.linear import require_positive
 from strokerisk.select.selector import Selector
 from strokerisk.solvers.design import Design
 from strokerisk.solvers.losses import CoxLoss, LogisticLoss, Loss
@@ -13,6 +14,7 @@ from strokerisk.solvers.path import PenalisedProblem
 from strokerisk.solvers.solution import Solution
 from strokerisk.tuning import Candidates, cross_validate
 
+PATH_LENGTH = 30
 SMALLEST_PENALTY = 0.01
 """As a share of the penalty that lets the first feature in."""
 
@@ -48,7 +50,7 @@ class _L1Selector(Selector):
     _loss: Callable[[Outcome], Loss]
 
     def __init__(
-        self, path_length: int = 30, prefilter: int = 200, n_folds: int = 10, seed: int = 0
+        self, path_length: int = PATH_LENGTH, prefilter: int = 200, n_folds: int = 10, seed: int = 0
     ) -> None:
         self.path_length = path_length
         self.prefilter = prefilter
@@ -56,6 +58,7 @@ class _L1Selector(Selector):
         self.seed = seed
 
     def _select(self, X: Floats, y: Outcome, folds: Indices) -> None:
+        require_positive(path_length=self.path_length)
         path = l1_path(X, y, self._loss(y), self.path_length, self.prefilter)
         fold_paths = []
 

@@ -16,12 +16,12 @@ class Design(NamedTuple):
     """A constant and then the standardised features, each a row of ``columns``.
 
     They are in single precision, which halves the time of a pass and moves a gradient by about
-    10⁻⁹. Nothing is copied out, so one design serves every fold and every block of features.
+    10⁻⁹. Nothing is copied out, so one design can serve many folds and blocks of features.
 
     Attributes:
         used: the rows of ``columns`` that count.
-        centre, unit: for each of those, its mean, and 1 over its standard deviation. The constant
-            has a unit of 0.
+        centre, unit: for each of those, what was subtracted from it, and what it was then
+            multiplied by. The constant has a unit of 0.
     """
 
     columns: Floats

@@ -85,7 +85,7 @@ class Extensions:
 
     def _problem(self, columns: Indices | slice = slice(None)) -> RankingProblem:
         """Made when needed: one kept for each fold would hold the matrix ten times over."""
-        return RankingProblem(self._X[self._rows][:, columns], self._given_weight, self._cases)
+        return RankingProblem(self._X[:, columns][self._rows], self._given_weight, self._cases)
 
     def _refresh_hessian(self, scores: Floats) -> None:
         """Over all features, so it serves later steps too, until the scores have moved on."""

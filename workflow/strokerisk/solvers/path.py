@@ -57,7 +57,8 @@ class PenalisedProblem:
                 break
         self._last_l1, coef = l1, self._coef * unit
         intercept = self._loss.offset + self._coef[0] - centre @ coef
-        return Solution(coef[1:], intercept, objective, worst, worst <= TOLERANCE)
+        converged = bool(worst <= TOLERANCE and np.isfinite(objective + intercept))
+        return Solution(coef[1:], intercept, objective, worst, converged)
 
     def _admit(self, bar: float) -> bool:
         """Work on the columns whose gradient passes a bar. Returns whether there were any."""

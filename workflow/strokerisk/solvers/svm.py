@@ -35,7 +35,7 @@ class RankingProblem:
 
     Newton's method runs on the smoothed hinge, and the smoothing narrows whenever it accounts for
     most of the duality gap. It stops when the exact problem's gap is within ``TOLERANCE`` of the
-    objective. The first ``cases`` rows of ``X`` are the cases.
+    objective, give or take rounding. The first ``cases`` rows of ``X`` are the cases.
     """
 
     def __init__(self, X: Floats, weight: Floats, cases: int) -> None:
