@@ -47,7 +47,7 @@ def visit_cohort(
 
     landmark = np.fmax(clocks[-1].to_numpy(), base.start)
     remaining = (base.start + base.time - landmark).round(9)
-    attended = np.isin(base.ids, tables[-1].frame.index)
+    attended = pd.Index(base.ids).isin(tables[-1].frame.index)  # np.isin would try every pair
     free = (remaining > 0) | ((remaining == 0) & ~(base.event & (landmark > base.start)))
     cohort = base._replace(time=remaining, start=landmark, true_risk=None)
     cohort = cohort.of(attended, "missed the last visit")
@@ -64,19 +64,22 @@ def visit_cohort(
     }
     never |= {name_key(name) for visit in visits for name in _own_columns(visit)}
     latest: dict[str, pd.Series] = {}
-    for table, visit in zip(tables[:number], visits, strict=False):
+    members = pd.Index(cohort.ids, name=data["id"])
+    for visit in visits[:number]:
+        table = tables.pop(0)  # so that it is freed once its values are carried
         left_out = never | {name_key(table.spelling(name, "visits")) for name in visit["drop"]}
         names = [
             n for n in table.frame if name_key(n) not in left_out and table.frame[n].notna().any()
         ]
-        raws = [_carried(raw, cohort, latest, visit) for raw in raw_columns(table, codebook, names)]
-    with naming(f"{tables[number - 1].file}, visit {number}"):
+        table = table.with_frame(table.frame.reindex(members))
+        raws = [_carried(raw, latest, visit) for raw in raw_columns(table, codebook, names)]
+    with naming(f"{table.file}, visit {number}"):
         return cohort._replace(**make_features(raws, data, min_count, {}).fields())
 
 
-def _carried(raw: Raw, cohort: Cohort, latest: dict[str, pd.Series], visit: dict[str, Any]) -> Raw:
+def _carried(raw: Raw, latest: dict[str, pd.Series], visit: dict[str, Any]) -> Raw:
     """A gap takes the person's latest earlier value. ``latest`` is brought up to date."""
-    own, key = raw.cells.reindex(cohort.ids), name_key(raw.column.name)
+    own, key = raw.cells, name_key(raw.column.name)
     carried = own.where(own.notna(), latest[key]) if key in latest else own
     latest[key] = carried
     return raw._replace(cells=carried if visit["carry_forward"] else own)
@@ -107,9 +110,8 @@ def _rows_of(
         )
         if not (rows >= 0).any():
             raise InputError("one of the visits has no row for anyone in the cohort.")
-    return table.with_frame(
-        table.frame[rows >= 0].set_axis(pd.Index(base.ids[rows[rows >= 0]], name=data["id"]))
-    )
+    attending = np.flatnonzero(rows >= 0)
+    return table.take(attending, pd.Index(base.ids[rows[attending]], name=data["id"]))
 
 
 def _times(
