@@ -41,3 +41,9 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
     by_lower_case = {option.lower(): option for option in known}
     nearest = get_close_matches(name.lower(), by_lower_case, n=1)
     return f' Did you mean "{by_lower_case[nearest[0]]}"?' if nearest else ""
+
+
+def require_positive(*, or_zero: bool = False, **parameters: float) -> None:
+    for name, value in parameters.items():
+        if not (0 < value < float("inf") or (or_zero and value == 0)):
+            raise InputError(f"{name} must be above 0{', or 0' * or_zero}, not {value}.")

@@ -10,7 +10,6 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
 from strokerisk.arrays import Floats, Outcome
-from strokerisk.metrics.discrimination import auc
 from strokerisk.outcome import as_outcome
 from strokerisk.registry import Context
 
@@ -47,14 +46,3 @@ class Estimator(BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = self.takes_gaps
         return tags
-
-
-class Model(Estimator):
-    """An estimator whose score rises with risk."""
-
-    def decision_function(self, X: ArrayLike) -> Floats:
-        raise NotImplementedError
-
-    def score(self, X: ArrayLike, y: ArrayLike) -> float:
-        """The AUC."""
-        return auc(y, self.decision_function(X))

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from strokerisk.arrays import Floats, Indices, Outcome
-from strokerisk.models.linear import LinearModel, Setting, require_positive
+from strokerisk.errors import require_positive
+from strokerisk.models.linear import LinearModel, Setting
 from strokerisk.outcome import cases_and_non_cases
 from strokerisk.solvers.design import Design
 from strokerisk.solvers.losses import CoxLoss, Loss

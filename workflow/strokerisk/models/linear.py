@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from strokerisk.arrays import Floats, Indices, Outcome
-from strokerisk.errors import InputError
-from strokerisk.estimator import Model
+from strokerisk.models.model import Model
 from strokerisk.outcome import cases_and_non_cases
 from strokerisk.registry import Context
 
@@ -73,9 +72,3 @@ def cases_first(y: Outcome) -> tuple[Indices, int]:
     """The rows that carry weight, cases on top; and the number of cases."""
     cases, non_cases = cases_and_non_cases(y)
     return np.concatenate([cases, non_cases]), len(cases)
-
-
-def require_positive(*, or_zero: bool = False, **parameters: float) -> None:
-    for name, value in parameters.items():
-        if not (0 < value < np.inf or (or_zero and value == 0)):
-            raise InputError(f"{name} must be above 0{', or 0' * or_zero}, not {value}.")

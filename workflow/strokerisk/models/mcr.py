@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from strokerisk.arrays import Floats, Outcome
-from strokerisk.errors import InputError
-from strokerisk.models.linear import LinearModel, Setting, cases_first, require_positive
+from strokerisk.errors import InputError, require_positive
+from strokerisk.models.linear import LinearModel, Setting, cases_first
 from strokerisk.solvers.mcr import CensoredProblem
 from strokerisk.solvers.solution import Solution
 

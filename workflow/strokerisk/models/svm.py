@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from strokerisk.arrays import Floats, Outcome
-from strokerisk.models.linear import LinearModel, Setting, cases_first, require_positive
+from strokerisk.errors import require_positive
+from strokerisk.models.linear import LinearModel, Setting, cases_first
 from strokerisk.solvers.solution import Solution
 from strokerisk.solvers.svm import RankingProblem
 

@@ -10,9 +10,9 @@ from scipy.special import expit
 from sklearn.utils.validation import check_consistent_length, validate_data
 
 from strokerisk.arrays import Floats, Indices, Outcome
-from strokerisk.estimator import Model
 from strokerisk.folds import OutcomeFolds
 from strokerisk.metrics.calibration import Calibration, calibrate, log_loss
+from strokerisk.models.model import Model
 from strokerisk.outcome import as_outcome, cases_and_non_cases
 from strokerisk.recommended.inputs import Inputs
 from strokerisk.recommended.members import MEMBERS, Linear, Member
@@ -56,7 +56,7 @@ class RecommendedModel(Model):
         )
         y = as_outcome(y, needs_time=True)
         check_consistent_length(X, y)
-        fewest = min(len(rows) for rows in cases_and_non_cases(y))
+        fewest = min(map(len, cases_and_non_cases(y)))
         folds = OutcomeFolds(min(fold_count(fewest), fewest), self.seed).assign(y)
         self._stack(X, y, folds)
         sample = X[np.random.default_rng(self.seed).permutation(len(X))[:2000]]

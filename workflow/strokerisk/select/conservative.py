@@ -5,9 +5,8 @@ from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_array, check_consistent_length
 
 from strokerisk.arrays import Floats, Indices, Outcome
-from strokerisk.errors import InputError
+from strokerisk.errors import InputError, require_positive
 from strokerisk.folds import OutcomeFolds
-from strokerisk.models.linear import require_positive
 from strokerisk.outcome import as_outcome
 from strokerisk.select.selector import Selector, best_first, fold_numbers
 from strokerisk.solvers.fold_aucs import SortedColumns

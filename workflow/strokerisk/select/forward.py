@@ -5,9 +5,9 @@ from typing import Any, Self
 import numpy as np
 
 from strokerisk.arrays import Floats, Indices, Mask, Outcome
-from strokerisk.errors import InputError
+from strokerisk.errors import InputError, require_positive
 from strokerisk.metrics.discrimination import aucs
-from strokerisk.models.linear import cases_first, require_positive
+from strokerisk.models.linear import cases_first
 from strokerisk.registry import Context
 from strokerisk.select.given import named_columns
 from strokerisk.select.l1 import PATH_LENGTH, l1_path

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from strokerisk.arrays import Floats, Indices, Outcome
-from strokerisk.models.linear import require_positive
+from strokerisk.errors import require_positive
 from strokerisk.select.selector import Selector
 from strokerisk.solvers.design import Design
 from strokerisk.solvers.losses import CoxLoss, LogisticLoss, Loss
