@@ -10,8 +10,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks import imputers, models, prediction, reading, scale, selectors, survey, whole
-from benchmarks.harness import duration, print_table, samples
+from benchmarks.samples import samples
 from benchmarks.shapes import SHAPES
+from benchmarks.tables import duration, print_table
 
 BENCHMARKS = [*selectors.BENCHMARKS, *models.BENCHMARKS, *imputers.BENCHMARKS, reading.cleaning]
 REPORTS = [

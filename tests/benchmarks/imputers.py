@@ -8,7 +8,8 @@ from sklearn.experimental import enable_iterative_imputer  # noqa: F401
 from sklearn.impute import IterativeImputer, KNNImputer
 
 import plain
-from benchmarks.harness import Row, timed
+from benchmarks.clock import timed
+from benchmarks.tables import Row
 from strokerisk import BestImputer, HotDeckImputer, RegressionImputer, SVDImputer, SVTImputer
 from strokerisk.solvers import regem
 

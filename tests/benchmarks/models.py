@@ -9,7 +9,8 @@ from sksurv.svm import FastSurvivalSVM
 from sksurv.util import Surv
 
 import plain
-from benchmarks.harness import Row, timed
+from benchmarks.clock import timed
+from benchmarks.tables import Row
 from strokerisk import (
     CoxModel,
     FineGrayModel,

@@ -12,7 +12,7 @@ from sksurv import datasets
 from sksurv.linear_model import CoxnetSurvivalAnalysis
 from sksurv.util import Surv
 
-from benchmarks.harness import print_table
+from benchmarks.tables import print_table
 from cohorts import NHANES, nhanes_study
 from stages import cleaned, simulated
 from strokerisk import MedianImputer, OutcomeFolds, RecommendedModel, auc, make_outcome

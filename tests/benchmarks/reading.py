@@ -6,7 +6,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
-from benchmarks.harness import Row, timed
+from benchmarks.clock import timed
+from benchmarks.tables import Row
 from cohorts import write_study
 from stages import cleaned
 

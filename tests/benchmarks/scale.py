@@ -1,8 +1,8 @@
 """Whole runs on ten times the people, on ten times the features, and at a biobank's size."""
 
-from benchmarks.harness import duration, print_table
 from benchmarks.runs import run
 from benchmarks.shapes import SHAPES
+from benchmarks.tables import duration, print_table
 
 HEADER = ["cohort", "methods", "two cores", "largest job", "its memory", "disk"]
 

@@ -14,8 +14,9 @@ from sksurv.linear_model import CoxnetSurvivalAnalysis
 from sksurv.util import Surv
 
 import plain
-from benchmarks.harness import Row, timed
+from benchmarks.clock import timed
 from benchmarks.models import ALPHA
+from benchmarks.tables import Row
 from strokerisk import ConservativeMeanSelector, RankingSVM
 from strokerisk.home import ROOT
 from strokerisk.select.conservative import nested_divisions

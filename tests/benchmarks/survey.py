@@ -6,9 +6,9 @@ import numpy as np
 from sklearn.preprocessing import scale
 
 import strokerisk
-from benchmarks.harness import duration, print_table
 from benchmarks.runs import command
 from benchmarks.shapes import SHAPES
+from benchmarks.tables import duration, print_table
 
 SURVEYED = ["small", "usual", "wide", "yes_no", "many_cases", "dropout"]
 MODEL_FEATURES = 200

@@ -6,11 +6,14 @@ from unittest.mock import patch
 import numpy as np
 
 import plain
-from benchmarks.harness import Sample, duration, print_table, timed
+from benchmarks.clock import timed
+from benchmarks.imputers import regression, regularised_em
 from benchmarks.models import survival_svm
 from benchmarks.runs import command, run
+from benchmarks.samples import Sample
 from benchmarks.selectors import by_ranks, coxnet, liblinear, linear_svc
 from benchmarks.shapes import SHAPES
+from benchmarks.tables import duration, print_table
 from stages import Split, simulated
 from strokerisk import MarginCensoredRegression
 from strokerisk.home import ROOT
@@ -92,18 +95,10 @@ def _plain_libraries(sample):
     count = splits * (folds + 1)
     yield "L1 paths", 2 * count, "liblinear, Coxnet", count * each
 
-    raw, count = sample.raw, splits + folds
-    gappy = np.flatnonzero(np.isnan(raw).any(axis=0))
-    each = once(lambda: plain.regression_fill(raw, raw.shape[1] / len(raw), gappy[::10]))
-    yield "regression imputation", count, "`Ridge`", count * each * 10
-    raw = raw.take(sample.prefiltered, axis=1)
-    state = plain.standardised(raw), np.isnan(raw), np.eye(raw.shape[1])
+    count = splits + folds
+    yield "regression imputation", count, "`Ridge`", count * next(regression(sample)).theirs
+    raw = sample.raw.take(sample.prefiltered, axis=1)
     with patch.object(regem, "iterate", wraps=regem.iterate) as iterate:
-        regem.fit_normal(*state[:2])
+        regem.fit_normal(plain.standardised(raw), np.isnan(raw))
     count *= iterate.call_count
-    yield (
-        "RegEM iterations",
-        count,
-        "`eigh`",
-        count * once(lambda: plain.regem_iteration(*state, 0.1)),
-    )
+    yield "RegEM iterations", count, "`eigh`", count * next(regularised_em(sample)).theirs
